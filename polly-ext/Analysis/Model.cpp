@@ -1,0 +1,41 @@
+//===- Model.cpp - A SCoP, and what our steps know beside it --------------===//
+
+#include "polly-ext/Analysis/Model.h"
+
+namespace pollyforward {
+
+Model::Model(Scop &S, const Pipeline &Steps, Journal &Log,
+             const TargetTransformInfo &TTI, bool Forced)
+    : S(S), Steps(Steps), Log(Log), Target(TTI), Forced(Forced),
+      Params(S.getFullParamSpace()), Check(isl::set::universe(Params)),
+      Known(Check) {
+  for (ScopStmt &Stmt : S)
+    for (MemoryAccess *MA : Stmt) {
+      if (!MA->isOriginalArrayKind())
+        continue;
+      Instruction *Inst = MA->getAccessInstruction();
+      const ScopArrayInfo *Array = MA->getOriginalScopArrayInfo();
+      Align Claimed = commonAlignment(
+          isa<LoadInst, StoreInst>(Inst) ? getLoadStoreAlignment(Inst) : Align(),
+          Array->getElemSizeInBytes());
+      Align &Least = Alignments.try_emplace(Array, Claimed).first->second;
+      Least = std::min(Least, Claimed);
+    }
+}
+
+Align Model::alignmentOf(const ScopArrayInfo *Array) const {
+  if (auto Found = Alignments.find(Array); Found != Alignments.end())
+    return Found->second;
+  // A new array, which may come from malloc.
+  return std::min(Align(8), S.getFunction().getDataLayout().getABITypeAlign(
+                                Array->getElementType()));
+}
+
+const StatementFacts &Model::facts(ScopStmt *Stmt) {
+  std::unique_ptr<StatementFacts> &Entry = Facts[Stmt];
+  if (!Entry)
+    Entry = std::make_unique<StatementFacts>(*Stmt, Params);
+  return *Entry;
+}
+
+} // namespace pollyforward

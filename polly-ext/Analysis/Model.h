@@ -1,0 +1,51 @@
+//===- Model.h - A SCoP, and what our steps know beside it ------*- C++ -*-===//
+
+#ifndef POLLY_EXT_ANALYSIS_MODEL_H
+#define POLLY_EXT_ANALYSIS_MODEL_H
+
+#include "polly-ext/Analysis/Machine.h"
+#include "polly-ext/Analysis/StatementFacts.h"
+#include "polly-ext/Report/Journal.h"
+#include "polly-ext/Support/Pipeline.h"
+
+namespace pollyforward {
+
+class Model {
+public:
+  Model(Scop &S, const Pipeline &Steps, Journal &Log,
+        const TargetTransformInfo &TTI, bool Forced);
+
+  Scop &S;
+  const Pipeline &Steps;
+  Journal &Log;
+  const Machine Target;
+  /// Whether to generate code whatever the estimate says.
+  const bool Forced;
+  /// The space that numbers the parameters of every Affine.
+  const isl::space Params;
+
+  /// { : } What the run-time check adds to Polly's assumptions.
+  isl::set Check;
+  /// { : } A simple superset of Check, which the statements' domains obey.
+  isl::set Known;
+
+  /// Arrays of ours. They have no storage until code is generated.
+  SetVector<const ScopArrayInfo *> Scratch;
+  /// Arrays in which every modelled access is known not to trap.
+  DenseSet<const ScopArrayInfo *> Dereferenceable;
+
+  /// What every element of the array that the program touches is aligned to.
+  Align alignmentOf(const ScopArrayInfo *Array) const;
+
+  /// Cached until forgetFacts. Call it outside any isl budget.
+  const StatementFacts &facts(ScopStmt *Stmt);
+  void forgetFacts() { Facts.clear(); }
+
+private:
+  DenseMap<const ScopArrayInfo *, Align> Alignments;
+  DenseMap<ScopStmt *, std::unique_ptr<StatementFacts>> Facts;
+};
+
+} // namespace pollyforward
+
+#endif

@@ -1,0 +1,130 @@
+//===- StatementFacts.cpp - A statement as the cost model sees it ---------===//
+
+#include "polly-ext/Analysis/StatementFacts.h"
+#include "polly-ext/Analysis/Machine.h"
+#include "polly-ext/Analysis/ProgramOrder.h"
+#include "polly/Simplify.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/VectorUtils.h"
+
+namespace pollyforward {
+
+std::vector<Instruction *> instructionsOf(ScopStmt &Stmt) {
+  std::vector<Instruction *> Result = Stmt.getInstructions();
+  if (!Stmt.isRegionStmt())
+    return Result;
+  Scop &S = *Stmt.getParent();
+  SmallPtrSet<BasicBlock *, 8> Visited{Stmt.getRegion()->getExit()};
+  SmallVector<BasicBlock *> Blocks;
+  append_range(Blocks, post_order_ext(Stmt.getEntryBlock(), Visited));
+  for (BasicBlock *BB : drop_begin(reverse(Blocks)))
+    for (Instruction &Inst : *BB)
+      if (!canSynthesize(&Inst, S, S.getSE(), Stmt.getSurroundingLoop()))
+        Result.push_back(&Inst);
+  return Result;
+}
+
+static AccessFacts describe(MemoryAccess *MA, const isl::set &Domain,
+                            const isl::space &Params) {
+  isl::map Relation = MA->getLatestAccessRelation();
+  AccessFacts Facts{MA,
+                    MA->getLatestScopArrayInfo(),
+                    Relation.align_params(Params).intersect_domain(Domain),
+                    std::nullopt,
+                    nullptr,
+                    MA->hasNewAccessRelation() && MA->isLatestPartialAccess()};
+  Instruction *Inst = MA->getAccessInstruction();
+  if (MA->getStatement()->isCopyStmt())
+    return Facts;
+  if (MA->isOriginalScalarKind()) {
+    Facts.Ty = MA->getAccessValue()->getType();
+  } else {
+    Facts.Ty = isa<LoadInst, StoreInst>(Inst) ? getLoadStoreType(Inst) : nullptr;
+    Facts.Conditional |= MA->getStatement()->isRegionStmt() &&
+                         Inst->getParent() != MA->getStatement()->getEntryBlock() &&
+                         MA->getStatement()->contains(Inst);
+  }
+  if (MA->isLatestScalarKind())
+    Facts.Subscripts.emplace();
+  else if (Facts.Ty && MA->isAffine())
+    Facts.Subscripts = linearize(Relation, Params);
+  return Facts;
+}
+
+static bool isReassociable(const Instruction &Inst) {
+  if (isa<FPMathOperator>(Inst))
+    return Inst.hasAllowReassoc();
+  return Inst.isAssociative() || Inst.getOpcode() == Instruction::Sub;
+}
+
+static SmallVector<Value *, 2> storedValues(const MemoryAccess &Write) {
+  if (Write.isOriginalAnyPHIKind())
+    return to_vector<2>(make_second_range(Write.getIncoming()));
+  return {Write.getAccessValue()};
+}
+
+static void findPathsFrom(unsigned Read, ArrayRef<Instruction *> Code,
+                          StatementFacts &Facts) {
+  struct Chain {
+    unsigned Latency = 0, Opcode = 0;
+    bool Reassociable = true;
+  };
+  DenseMap<Value *, Chain> Chains;
+  Chains[Facts.Accesses[Read].MA->getAccessValue()] = {};
+  auto Longest = [&](auto &&Values) {
+    std::optional<Chain> Best;
+    for (Value *V : Values)
+      if (auto Found = Chains.find(V); Found != Chains.end())
+        if (!Best || Found->second.Latency > Best->Latency)
+          Best = Found->second;
+    return Best;
+  };
+  for (Instruction *Inst : Code) {
+    std::optional<Chain> Input = Longest(Inst->operand_values());
+    if (Input && !Chains.contains(Inst))
+      Chains[Inst] = {
+          Input->Latency + latencyOf(*Inst), Inst->getOpcode(),
+          Input->Reassociable && isReassociable(*Inst) &&
+              (!Input->Opcode || Input->Opcode == Inst->getOpcode())};
+  }
+  for (auto [Write, Access] : enumerate(Facts.Accesses))
+    if (Access.Ty && Access.MA->isWrite())
+      if (std::optional<Chain> End = Longest(storedValues(*Access.MA)))
+        Facts.Paths.push_back({Read, static_cast<unsigned>(Write), End->Latency,
+                               End->Reassociable && End->Opcode});
+}
+
+StatementFacts::StatementFacts(ScopStmt &Statement, const isl::space &Params)
+    : Stmt(&Statement), Domain(Statement.getDomain().align_params(Params)) {
+  for (unsigned Dim = 0, Depth = depthOf(Stmt); Dim < Depth; ++Dim) {
+    std::optional<int64_t> Last = maximum(Domain, Affine::variable(Dim));
+    // A bound that only the counter's type gives says nothing.
+    Trips.push_back(Last && *Last < (1 << 24) ? std::max<int64_t>(*Last + 1, 1)
+                                              : Machine::UnknownTrips);
+    Instances *= static_cast<double>(Trips.back());
+  }
+  const DataLayout &DL = Stmt->getParent()->getFunction().getDataLayout();
+  for (MemoryAccess *MA : getAccessesInOrder(Statement)) {
+    Type *Ty = Accesses.emplace_back(describe(MA, Domain, Params)).Ty;
+    Vectorizable &= Ty && VectorType::isValidElementType(Ty);
+    if (Ty)
+      WidestBytes = std::max<unsigned>(WidestBytes, DL.getTypeAllocSize(Ty));
+  }
+  std::vector<Instruction *> Code = instructionsOf(Statement);
+  Instructions = Code.size();
+  for (Instruction *Inst : Code) {
+    unsigned Slots = issueCost(*Inst);
+    // The divider works beside the other units.
+    bool Divides = Slots == latencyOf(*Inst) && Slots > 1;
+    IssueSlots += Divides ? 1 : Slots;
+    DividerCycles += Divides ? Slots / 3 : 0;
+    if (auto *Call = dyn_cast<CallInst>(Inst))
+      Vectorizable &= isTriviallyVectorizable(Call->getIntrinsicID());
+    Vectorizable &= !(Inst->isIntDivRem() && Divides);
+  }
+  for (auto [Read, Access] : enumerate(Accesses))
+    if (Access.Ty && Access.MA->isRead())
+      findPathsFrom(Read, Code, *this);
+}
+
+} // namespace pollyforward

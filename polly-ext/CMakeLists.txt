@@ -1,0 +1,15 @@
+file(GLOB_RECURSE Sources CONFIGURE_DEPENDS *.cpp)
+
+# It links no LLVM: the compiler that loads it provides LLVM, Polly and isl,
+# and a second copy would register every option twice. It is a shared library
+# rather than a module so that other plugins can link against it.
+add_library(PollyForward SHARED ${Sources})
+set_target_properties(PollyForward PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+  VISIBILITY_INLINES_HIDDEN ON)
+target_link_libraries(PollyForward PRIVATE IslUtils PollyForwardFlags)
+target_precompile_headers(PollyForward PRIVATE Support/Common.h)
+target_compile_definitions(PollyForward PRIVATE
+  POLLY_FORWARD_VERSION="${PROJECT_VERSION}")
+
+include(Package/Package.cmake)

@@ -1,0 +1,220 @@
+//===- Addresses.cpp - Addresses, scratch storage and alias scopes --------===//
+
+#include "polly-ext/CodeGen/Generator.h"
+#include "polly-ext/Support/Options.h"
+#include "llvm/IR/MDBuilder.h"
+
+namespace pollyforward {
+
+/// The lists of alias scopes grow with the square of this.
+constexpr unsigned MaxScopedArrays = 32;
+
+Generator::Shared Generator::publish(Value *V) {
+  if (auto *Fixed = dyn_cast<Constant>(V))
+    return {Fixed, {}};
+  isl::id Id = isl::id::alloc(S.getIslCtx(),
+                              "published" + std::to_string(Published++), this);
+  IDToValue[Id.get()] = V;
+  return {nullptr, Id};
+}
+
+Value *Generator::fetch(const Shared &V) {
+  return V.Fixed ? V.Fixed : &*IDToValue[V.Name.get()];
+}
+
+Value *Generator::evaluate(const isl::ast_expr &Expr) {
+  return Builder.CreateSExtOrTrunc(ExprBuilder.create(Expr.copy()),
+                                   Builder.getInt64Ty());
+}
+
+/// For the lane that was bound last.
+Value *Generator::evaluate(const Affine &Function, const Position &At) {
+  Value *Sum = nullptr;
+  auto Add = [&](Value *Term, int64_t Factor) {
+    Term = Builder.CreateSExtOrTrunc(Term, Builder.getInt64Ty());
+    if (Factor != 1)
+      Term = Builder.CreateMul(Term, Builder.getInt64(Factor));
+    Sum = Sum ? Builder.CreateAdd(Sum, Term) : Term;
+  };
+  for (auto [Index, Factor] : enumerate(Function.Params))
+    if (Factor)
+      Add(IDToValue[M.Params.get_dim_id(isl::dim::param, Index).get()], Factor);
+  for (auto [Loop, Factor] : zip(At.Loops, Function.Dims))
+    if (Factor)
+      Add(IDToValue[Loop->Iterator.get()], Factor);
+  if (!Sum || Function.Constant)
+    Add(Builder.getInt64(Function.Constant), 1);
+  return Sum;
+}
+
+/// Lanes inside the scope are live together and need a copy each.
+static int64_t copiesOf(const ScratchLayout &Layout) {
+  int64_t Copies = 1;
+  for (const TreeNode *Loop : Layout.Scope)
+    Copies *= Loop->Jam;
+  return Copies;
+}
+
+Value *Generator::allocateScratch(Value *Proceed) {
+  Value *Limit = Builder.getInt64(uint64_t{options::MaxScratchMiB} << 20);
+  for (const ScratchLayout &Layout : Tree.Layouts) {
+    ArrayHandle &Handle = Arrays[Layout.Array];
+    Value *Bytes =
+        Builder.getInt64(copiesOf(Layout) * Layout.Array->getElemSizeInBytes());
+    for (const ScratchLayout::Axis &Axis : Layout.Axes) {
+      Value *Extent = evaluate(Axis.Extent);
+      Handle.Sizes.push_back(publish(Extent));
+      // An extent means nothing where the array is not used, or the check has
+      // failed. Saturating makes any such value safe.
+      if (!Layout.fitsStack())
+        Bytes = Builder.CreateIntrinsic(
+            Intrinsic::umul_fix_sat, Builder.getInt64Ty(),
+            {Bytes,
+             Builder.CreateBinaryIntrinsic(Intrinsic::smax,
+                                           Builder.CreateFreeze(Extent),
+                                           Builder.getInt64(1)),
+             Builder.getInt32(0)});
+    }
+    if (Layout.fitsStack())
+      continue;
+    Proceed = Builder.CreateLogicalAnd(Proceed, Builder.CreateICmpULE(Bytes, Limit));
+    Limit = Builder.CreateSub(Limit, Bytes);
+    Type *Size = DL.getIntPtrType(Builder.getContext());
+    Instruction *Memory = nullptr;
+    emitBranch(Proceed, [&] {
+      Memory = Builder.CreateMalloc(Size, Builder.getInt8Ty(),
+                                    Builder.CreateTrunc(Bytes, Size), nullptr,
+                                    nullptr, "polly.scratch");
+    });
+    PHINode *Base = Builder.CreatePHI(Memory->getType(), 2);
+    for (BasicBlock *Pred : predecessors(Base->getParent()))
+      Base->addIncoming(Pred == Memory->getParent()
+                            ? static_cast<Value *>(Memory)
+                            : Constant::getNullValue(Memory->getType()),
+                        Pred);
+    Proceed = Builder.CreateIsNotNull(Base);
+    Handle.Base = publish(Base);
+    OnHeap.push_back(Base);
+  }
+  return Proceed;
+}
+
+void Generator::freeScratch() {
+  for (Value *Base : OnHeap)
+    Builder.CreateFree(Base);
+}
+
+/// Behind the run-time check a written array meets no other. The declaration
+/// limits that claim to one run of the SCoP.
+void Generator::describeArrays() {
+  for (const TreeNode *Node : Tree.Root->Statements)
+    for (const AccessFacts &Access : Node->Place.Facts->Accesses) {
+      const ScopArrayInfo *Array = Access.Array;
+      if (!Array->isArrayKind() || Arrays.contains(Array))
+        continue;
+      ArrayHandle &Handle = Arrays[Array];
+      Handle.Base = publish(getLatestValue(Array->getBasePtr()));
+      for (unsigned Dim = 1; Dim < Array->getNumberOfDimensions(); ++Dim)
+        Handle.Sizes.push_back(publish(Builder.CreateSExtOrTrunc(
+            generateSCEV(Array->getDimensionSize(Dim)), Builder.getInt64Ty())));
+    }
+  if (Arrays.size() > MaxScopedArrays)
+    return;
+  LLVMContext &Context = Builder.getContext();
+  MDBuilder Metadata(Context);
+  MDNode *Domain = Metadata.createAnonymousAliasScopeDomain(RemarkPass);
+  SmallVector<llvm::Metadata *> Scopes;
+  for (auto &[Array, Handle] : Arrays) {
+    Scopes.push_back(Metadata.createAnonymousAliasScope(Domain));
+    Handle.Scope = MDNode::get(Context, Scopes.back());
+    Builder.CreateNoAliasScopeDeclaration(Handle.Scope);
+  }
+  for (auto [Own, Entry] : zip(Scopes, Arrays)) {
+    SmallVector<llvm::Metadata *> Others = Scopes;
+    erase(Others, Own);
+    Entry.second.Others = MDNode::get(Context, Others);
+  }
+}
+
+void Generator::annotate(Instruction &Inst, const AccessFacts &Access) {
+  const ArrayHandle &Handle = Arrays[Access.Array];
+  Inst.setMetadata(LLVMContext::MD_alias_scope, Handle.Scope);
+  Inst.setMetadata(LLVMContext::MD_noalias, Handle.Others);
+  // Storage that iterations share must keep the loop from looking parallel.
+  if (Active && none_of(Active->Plan->Streams, [&](const Stream &Each) {
+        return Each.Local && Each.Array == Access.Array;
+      }))
+    Inst.setMetadata(LLVMContext::MD_access_group, Active->AccessGroup);
+}
+
+Value *Generator::scratchAddress(const ScratchLayout &Layout,
+                                 ArrayRef<Value *> Subscripts,
+                                 const Position &At, const Lane &Shift) {
+  const ArrayHandle &Handle = Arrays[Layout.Array];
+  Value *Index = Builder.getInt64(0);
+  auto Append = [&](Value *Extent, Value *Subscript) {
+    Index = Builder.CreateAdd(Builder.CreateMul(Index, Extent), Subscript);
+  };
+  for (const TreeNode *Loop : Layout.Scope) {
+    // A lane that runs the whole scope by itself can use any copy.
+    Value *Rolled = Layout.Scope.size() <= At.RolledAt
+                        ? At.RolledLanes.lookup(Loop->depth())
+                        : nullptr;
+    if (Loop->Jam > 1)
+      Append(Builder.getInt64(Loop->Jam),
+             Rolled ? Rolled : Builder.getInt64(Shift[Loop->depth()]));
+  }
+  for (auto [Axis, Size] : zip(Layout.Axes, Handle.Sizes)) {
+    Value *Subscript = Subscripts[Axis.Subscript];
+    if (!Axis.Origin.is_null())
+      Subscript = Builder.CreateSub(Subscript, evaluate(Axis.Origin));
+    Append(fetch(Size),
+           Subscript);
+  }
+
+  Type *Ty = Layout.Array->getElementType();
+  if (!Layout.fitsStack())
+    return Builder.CreateInBoundsGEP(Ty, fetch(Handle.Base), Index);
+  Value *&Base = OnStack[{Builder.GetInsertBlock()->getParent(), Layout.Array}];
+  if (!Base)
+    Base = allocate(Ty, Layout.Elements.value_or(0) * copiesOf(Layout),
+                    "polly.scratch");
+  return Builder.CreateInBoundsGEP(Ty, Base, Index);
+}
+
+/// For the lane that was bound last, which is \p Shift.
+Value *Generator::address(const TreeNode &Node, unsigned Access,
+                          const Position &At, const Lane &Shift) {
+  const AccessFacts &Facts = Node.Place.Facts->Accesses[Access];
+  SmallVector<Value *> Subscripts;
+  if (std::optional<AffineList> Functions = Node.Place.subscripts(Access)) {
+    for (const Affine &Function : *Functions)
+      Subscripts.push_back(evaluate(Function, At));
+  } else {
+    // { Iteration[] -> Element[] }, the first of a wide access's elements.
+    isl::map Element = isl::map::from_union_map(Node.Build.get_schedule())
+                           .reverse()
+                           .apply_range(Facts.Elements.lexmin());
+    if (provedEmpty(Element.intersect_params(M.Known)))
+      return PoisonValue::get(Facts.Array->getBasePtr()->getType());
+    isl::pw_multi_aff Function = Element.as_pw_multi_aff();
+    for (unsigned Dim = 0; Dim < Facts.Array->getNumberOfDimensions(); ++Dim)
+      Subscripts.push_back(
+          evaluate(Node.Build.expr_from(Function.at(static_cast<int>(Dim)))));
+  }
+  for (const ScratchLayout &Layout : Tree.Layouts)
+    if (Layout.Array == Facts.Array)
+      return scratchAddress(Layout, Subscripts, At, Shift);
+
+  const ArrayHandle &Handle = Arrays[Facts.Array];
+  Value *Row = Builder.getInt64(0);
+  for (auto [Subscript, Size] : zip(Subscripts, Handle.Sizes))
+    Row = Builder.CreateMul(Builder.CreateAdd(Row, Subscript),
+                            fetch(Size));
+  Type *Ty = Facts.Array->getElementType();
+  return Builder.CreateGEP(
+      Ty, Builder.CreateGEP(Ty, fetch(Handle.Base), Row),
+      Subscripts.back());
+}
+
+} // namespace pollyforward

@@ -1,0 +1,22 @@
+//===- CodeGen.h - From the loop tree to LLVM IR ----------------*- C++ -*-===//
+
+#ifndef POLLY_EXT_CODEGEN_CODEGEN_H
+#define POLLY_EXT_CODEGEN_CODEGEN_H
+
+#include "polly-ext/Registers/LoopTree.h"
+
+namespace pollyforward {
+
+/// What must hold for the new code to run.
+/// Narrows the SCoP's context to what the check establishes.
+isl::ast_expr buildRunTimeCheck(Model &M);
+
+/// Puts the new code beside the original, behind \p Check. The original is
+/// left as it is, so it runs as fast as without us. Functions made for threads
+/// are added to \p Outlined.
+void generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
+                  SmallVectorImpl<Function *> &Outlined);
+
+} // namespace pollyforward
+
+#endif

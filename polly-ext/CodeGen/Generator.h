@@ -1,0 +1,140 @@
+//===- Generator.h - Our extension of Polly's code generator ----*- C++ -*-===//
+//
+// Polly copies the statements and outlines parallel loops. We emit the loops
+// and every address, which is where lanes, registers, scratch storage and
+// alignment come in.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POLLY_EXT_CODEGEN_GENERATOR_H
+#define POLLY_EXT_CODEGEN_GENERATOR_H
+
+#include "polly-ext/Registers/LoopTree.h"
+#include "polly/CodeGen/IslNodeBuilder.h"
+
+namespace pollyforward {
+
+class Generator final : public IslNodeBuilder {
+public:
+  Generator(LoopTree &Tree, PollyIRBuilder &Builder, ScopAnnotator &Annotator,
+            BasicBlock *StartBlock);
+
+  /// Allocates the heap's scratch arrays if \p Proceed. Returns whether to
+  /// proceed still.
+  Value *allocateScratch(Value *Proceed);
+  void freeScratch();
+  void emitTree();
+
+private:
+  /// Where in the tree code is being emitted.
+  struct Position {
+    /// The enclosing loops, and their counters for the first lane.
+    SmallVector<const TreeNode *, 6> Loops;
+    SmallVector<Value *, 6> Counters;
+    SmallVector<JammedLoop, 2> Jams;
+    /// Inside a loop over lanes: the depth at which it stands, and for each
+    /// jammed loop's depth which lane it is at.
+    unsigned RolledAt = 0;
+    SmallDenseMap<unsigned, Value *, 2> RolledLanes;
+    bool MayJam = true;
+    /// Whether this runs rarely, and whether only a few iterations at a time.
+    bool Rare = false, Short = false;
+  };
+
+  /// The innermost loop being emitted.
+  struct Registers {
+    const InnerLoop *Plan = nullptr;
+ unsigned FirstStatement = 0;
+    DenseMap<std::pair<unsigned, int64_t>, AllocaInst *> Slots;
+    DenseMap<unsigned, AllocaInst *> Flags;
+    MDNode *AccessGroup = nullptr;
+  };
+
+  /// A constant, or a name under which IDToValue carries a value into
+  /// outlined functions.
+  struct Shared {
+    Constant *Fixed = nullptr;
+    isl::id Name;
+  };
+
+  struct ArrayHandle {
+    Shared Base;
+    SmallVector<Shared, 2> Sizes;
+    MDNode *Scope = nullptr, *Others = nullptr;
+  };
+
+  // Loops.cpp
+  void emit(const TreeNode &Node, const Position &At,
+            std::optional<unsigned> OnlyLane = {});
+  void emitIf(const TreeNode &Node, const Position &At,
+              std::optional<unsigned> OnlyLane);
+  void emitLoop(const TreeNode &Loop, const Position &At);
+  void emitRange(const TreeNode &Loop, const Position &At, Value *First,
+                 Value *Last);
+  void emitParallel(const TreeNode &Loop, const Position &At);
+  void forEachLane(const Position &At, function_ref<void(Position)> Body);
+  std::pair<Value *, Value *> boundsOf(const TreeNode &Loop);
+  void emitBranch(Value *Condition, function_ref<void()> Then,
+                  function_ref<void()> Else = nullptr);
+  void emitCounted(Value *First, Value *Last, int64_t Step,
+                   ArrayRef<Metadata *> Hints,
+                   function_ref<void(Value *)> Body);
+  static Position enter(Position At, const TreeNode &Loop, Value *Counter);
+  SmallVector<Lane> lanesAt(const Position &At) const;
+  void bind(const Position &At, const Lane &Shift);
+  Metadata *hint(StringRef Name, Metadata *Operand = nullptr);
+
+  // Statements.cpp
+  void emitInnermost(const TreeNode &Loop, const Position &At, Value *First,
+                     Value *Last);
+  void seedRegisters(const TreeNode &Loop, const Position &At, Value *First,
+                     Value *Last);
+  void rotateRegisters();
+  void writeBackRegisters(const TreeNode &Loop, const Position &At);
+  void emitStatement(const TreeNode &Node, const Position &At,
+                     unsigned LaneIndex);
+  void finishAccess(Instruction &Inst, const TreeNode &Node, unsigned Access,
+                    const Position &At, unsigned LaneIndex);
+  void loadRegister(const Reference &Ref, int64_t Offset, const TreeNode &Node,
+                    const Position &At);
+  AllocaInst *slot(const Reference &Ref, int64_t Offset);
+  AllocaInst *allocate(Type *Ty, int64_t Count, const Twine &Name);
+
+  // Addresses.cpp
+  void describeArrays();
+  Shared publish(Value *V);
+  Value *fetch(const Shared &V);
+  Value *evaluate(const isl::ast_expr &Expr);
+  Value *evaluate(const Affine &Function, const Position &At);
+  Value *address(const TreeNode &Node, unsigned Access, const Position &At,
+                 const Lane &Shift);
+  Value *scratchAddress(const ScratchLayout &Layout,
+                        ArrayRef<Value *> Subscripts, const Position &At,
+                        const Lane &Shift);
+  void annotate(Instruction &Inst, const AccessFacts &Access);
+
+  // Polly comes back through these with the body of a parallel loop.
+  void resume(isl_ast_node *Node);
+  void createFor(isl_ast_node *Node) override { resume(Node); }
+  void createIf(isl_ast_node *Node) override { resume(Node); }
+  void createMark(isl_ast_node *Node) override { resume(Node); }
+  void createUser(isl_ast_node *Node) override { resume(Node); }
+  void createBlock(isl_ast_node *Node) override { resume(Node); }
+  isl::union_map getScheduleForAstNode(const isl::ast_node &) override;
+
+  LoopTree &Tree;
+  Model &M;
+  /// The parallel loop being outlined, and where it stands.
+  std::pair<const TreeNode *, const Position *> Outlining;
+  Registers *Active = nullptr;
+  MapVector<const ScopArrayInfo *, ArrayHandle> Arrays;
+  DenseMap<std::pair<Function *, const ScopArrayInfo *>, Value *> OnStack;
+  SmallVector<Value *> OnHeap;
+  /// Polly generates access number N of a statement as Marker[N].
+  ScopArrayInfo *Marker = nullptr;
+  unsigned Published = 0;
+};
+
+} // namespace pollyforward
+
+#endif

@@ -1,0 +1,127 @@
+//===- Driver.cpp - The way of one function -------------------------------===//
+
+#include "polly-ext/Driver.h"
+#include "polly-ext/Prepare/Draft.h"
+#include "polly-ext/Prepare/Prepare.h"
+#include "polly-ext/Regions.h"
+#include "polly-ext/Support/Options.h"
+#include "polly/CodePreparation.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/LICM.h"
+#include "llvm/Transforms/Scalar/LoopIdiomRecognize.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+
+namespace pollyforward {
+
+PollyForwardPass::PollyForwardPass(Pipeline Steps, std::shared_ptr<Report> Shared,
+                                   std::optional<FunctionPassManager> Canonicalize)
+    : Steps(std::move(Steps)), OwnsReport(!Shared),
+      Findings(Shared ? std::move(Shared) : std::make_shared<Report>()),
+      Canonicalize(std::move(Canonicalize)) {}
+
+bool PollyForwardPass::prepare(Function &F, FunctionAnalysisManager &FAM,
+                               Journal &Log) {
+  FunctionState State(F, FAM, Log);
+  bool Changed = false;
+  ExpandedCalls = false;
+  if (Steps.runs(Step::Recover)) {
+    Changed |= recomputeAddresses(State);
+    Changed |= splitAccesses(State);
+    Changed |= ExpandedCalls = expandMemoryCalls(State);
+  }
+  bool Merged = Steps.runs(Step::Tails) && mergeBranchTails(State);
+  if (Changed || Merged)
+    FAM.invalidate(F, PreservedAnalyses::none());
+  // Arms that have become empty turn into selects.
+  if (Merged)
+    FAM.invalidate(F, SimplifyCFGPass().run(F, FAM));
+  if (Steps.runs(PassPhase::Prepare) &&
+      runCodePreparation(F, &FAM.getResult<DominatorTreeAnalysis>(F),
+                         &FAM.getResult<LoopAnalysis>(F), nullptr)) {
+    PreservedAnalyses Kept;
+    Kept.preserve<DominatorTreeAnalysis>().preserve<LoopAnalysis>();
+    FAM.invalidate(F, Kept);
+    Changed = true;
+  }
+  return Changed || Merged;
+}
+
+void PollyForwardPass::cleanUp(Function &F, FunctionAnalysisManager &FAM) {
+  FunctionPassManager Passes;
+  Passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+  Passes.addPass(EarlyCSEPass(true));
+  Passes.addPass(SimplifyCFGPass());
+  Passes.addPass(InstCombinePass());
+  Passes.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true));
+  // Calls that became loops for nothing become calls again.
+  if (ExpandedCalls)
+    Passes.addPass(createFunctionToLoopPassAdaptor(LoopIdiomRecognizePass()));
+  Passes.addPass(SimplifyCFGPass());
+  Passes.run(F, FAM);
+}
+
+static void verify(Function &F) {
+  std::string Faults;
+  raw_string_ostream OS(Faults);
+  if ((options::Verify || options::pollyFlag("polly-codegen-verify")) &&
+      verifyFunction(F, &OS))
+    reportFatalInternalError("polly-forward-verify: invalid IR in function '" +
+                             F.getName() + "': " + Faults);
+}
+
+bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
+                                 Journal &Log) {
+  // Before canonicalisation, all that shows is whether there is a loop.
+  if (!Draft::canCopy(F) || (Canonicalize ? FAM.getResult<LoopAnalysis>(F).empty()
+                                          : !hasCandidates(F, FAM, Steps))) {
+    explainNests(F, FAM, Log);
+    return false;
+  }
+  SmallVector<Function *> Changed;
+  {
+    Draft Work(F, FAM);
+    Function &Copy = Work.function();
+    if (Canonicalize) {
+      Canonicalize->run(Copy, FAM);
+      if (!hasCandidates(Copy, FAM, Steps)) {
+        explainNests(Copy, FAM, Log);
+        return false;
+      }
+    }
+    bool Prepared = Log.timed("prepare", [&] { return prepare(Copy, FAM, Log); });
+    bool Generated = Steps.runs(PassPhase::Detection) &&
+                     optimizeRegions(Copy, FAM, Steps, Log, Changed);
+    if (!Generated && !(Prepared && Steps.Custom))
+      return false;
+    Work.commit();
+  }
+  Changed.push_back(&F);
+  for (Function *Each : Changed) {
+    verify(*Each);
+    if (Steps.runs(Step::Cleanup))
+      Log.timed("cleanup", [&] { cleanUp(*Each, FAM); });
+  }
+  return true;
+}
+
+PreservedAnalyses PollyForwardPass::run(Function &F,
+                                        FunctionAnalysisManager &FAM) {
+  if (F.hasOptNone() || F.hasFnAttribute(PollySkipFnAttr) ||
+      F.hasFnAttribute(SeenAttribute))
+    return PreservedAnalyses::all();
+  Journal Log(F);
+  bool Changed = transform(F, FAM, Log);
+  if (!Log.Nests.empty() || !Log.Scops.empty()) {
+    emitRemarks(Log, F);
+    Findings->add(Log, F);
+  }
+  if (OwnsReport)
+    Findings->write(*F.getParent());
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+} // namespace pollyforward

@@ -1,0 +1,49 @@
+# What users of the plugin get: targets, installed files and packages.
+
+configure_file(Package/polly-forward.cfg
+               ${PROJECT_BINARY_DIR}/lib/polly-forward.cfg COPYONLY)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_library(PollyForwardEnable INTERFACE)
+  add_library(PollyForward::Enable ALIAS PollyForwardEnable)
+  add_dependencies(PollyForwardEnable PollyForward)
+  polly_forward_define_enable(PollyForwardEnable PollyForward)
+  return()
+endif()
+
+# Fixed rather than multiarch folders, so that every prefix looks the same.
+install(TARGETS PollyForward EXPORT PollyForwardTargets LIBRARY DESTINATION lib
+        INCLUDES DESTINATION include/PollyForward)
+install(FILES Package/polly-forward.cfg DESTINATION lib)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/isl-utils ${PROJECT_SOURCE_DIR}/polly-ext
+        DESTINATION include/PollyForward FILES_MATCHING PATTERN "*.h"
+        PATTERN Package EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/polly-forward)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(PollyForwardConfigVersion.cmake
+                                 COMPATIBILITY SameMajorVersion)
+install(EXPORT PollyForwardTargets NAMESPACE PollyForward::
+        DESTINATION lib/cmake/PollyForward)
+install(FILES Package/PollyForwardConfig.cmake Package/PollyForwardSupport.cmake
+              ${CMAKE_CURRENT_BINARY_DIR}/PollyForwardConfigVersion.cmake
+        DESTINATION lib/cmake/PollyForward)
+
+# clang looks for a bare --config name beside its own executable, so the .deb
+# puts one there. No other kind of install has it.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/polly-forward.cfg
+     "-fpass-plugin=/usr/lib/PollyForward.so\n")
+install(CODE "
+  if(CMAKE_INSTALL_PREFIX MATCHES \"/DEB/.*/usr$\")
+    file(INSTALL \"${CMAKE_CURRENT_BINARY_DIR}/polly-forward.cfg\"
+         DESTINATION \"\${CMAKE_INSTALL_PREFIX}/lib/llvm-22/bin\")
+  endif()")
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_NAME polly-forward)
+set(CPACK_PACKAGE_CONTACT "The PollyForward maintainers")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-22)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-22-dev, libpolly-22-dev")
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_STRIP_FILES ON)
+include(CPack)

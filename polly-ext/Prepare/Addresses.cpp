@@ -1,0 +1,225 @@
+//===- Addresses.cpp - Making merged addresses affine again ---------------===//
+//
+// Earlier passes leave PHIs in addresses in two ways. Where one arm had already
+// computed i * n, the join gets phi(i * n, 0) because i is 0 on the other; that
+// is i * n. And where two arms loaded from different places, one load of a PHI
+// remains; that is the two loads again, each on its own path as before.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/Prepare/Prepare.h"
+#include "llvm/Analysis/DomTreeUpdater.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+namespace pollyforward {
+
+constexpr unsigned MaxGuardsSearched = 4;
+
+/// \p Expr where \p Variable is known to equal \p Fixed.
+static const SCEV *assuming(const SCEV *Expr, Value *Variable,
+                            ConstantInt *Fixed, ScalarEvolution &SE) {
+  const SCEV *Known = SE.getSCEV(Variable), *Number = SE.getSCEV(Fixed);
+  if (isa<SCEVUnknown>(Known)) {
+    ValueToSCEVMapTy Values{{Variable, Number}};
+    return SCEVParameterRewriter::rewrite(Expr, SE, Values);
+  }
+  auto *Counter = dyn_cast<SCEVAddRecExpr>(Known);
+  if (!Counter || !Counter->isAffine() || !Counter->hasNoSelfWrap() ||
+      Counter->getStart() != Number ||
+      !SE.isKnownNonZero(Counter->getStepRecurrence(SE)))
+    return Expr;
+  LoopToScevMapT First{{Counter->getLoop(), SE.getZero(Fixed->getType())}};
+  return SCEVLoopAddRecRewriter::rewrite(Expr, First, SE);
+}
+
+/// Whether \p Candidate equals what \p Phi receives from \p From.
+static bool equalOnEdge(Value *Candidate, PHINode &Phi, BasicBlock *From,
+                        ScalarEvolution &SE) {
+  using namespace PatternMatch;
+  const SCEV *Mine = SE.getSCEV(Candidate);
+  const SCEV *Theirs = SE.getSCEV(Phi.getIncomingValueForBlock(From));
+  BasicBlock *To = Phi.getParent();
+  for (unsigned Step = 0; Mine != Theirs && From && Step < MaxGuardsSearched;
+       ++Step) {
+    CmpPredicate Test;
+    Value *Variable = nullptr;
+    ConstantInt *Fixed = nullptr;
+    BasicBlock *Then = nullptr, *Else = nullptr;
+    if (match(From->getTerminator(),
+              m_Br(m_ICmp(Test, m_Value(Variable), m_ConstantInt(Fixed)), Then,
+                   Else)) &&
+        Then != Else &&
+        Test == (To == Then ? ICmpInst::ICMP_EQ : ICmpInst::ICMP_NE)) {
+      Mine = assuming(Mine, Variable, Fixed, SE);
+      Theirs = assuming(Theirs, Variable, Fixed, SE);
+    }
+    To = std::exchange(From, From->getSinglePredecessor());
+  }
+  return Mine == Theirs;
+}
+
+bool recomputeAddresses(FunctionState &State) {
+  bool Changed = false;
+  for (BasicBlock *BB : State.blocksInLoops()) {
+    if (State.LI.isLoopHeader(BB) || BB->isEHPad())
+      continue;
+    for (PHINode &Phi : make_early_inc_range(BB->phis())) {
+      if (!State.SE.isSCEVable(Phi.getType()) || Phi.getNumIncomingValues() < 2 ||
+          Phi.getNumIncomingValues() > MaxGuardsSearched)
+        continue;
+      for (Value *Candidate : Phi.incoming_values()) {
+        DenseMap<Value *, Value *> Known;
+        if (!all_of(Phi.blocks(), [&](BasicBlock *From) {
+              return equalOnEdge(Candidate, Phi, From, State.SE);
+            }))
+          continue;
+        Value *Rebuilt =
+            State.rebuild(Candidate, &*BB->getFirstInsertionPt(), Known);
+        // What is used as it stands might be poison on the other edges.
+        auto *Reused = dyn_cast_or_null<Instruction>(Rebuilt);
+        if (!Reused || !State.Log.admit({ActionKind::Recompute, &Phi}))
+          continue;
+        if (Reused == Candidate)
+          Reused->dropPoisonGeneratingAnnotations();
+        State.SE.forgetValue(&Phi);
+        Phi.replaceAllUsesWith(Rebuilt);
+        Phi.eraseFromParent();
+        Changed = true;
+        break;
+      }
+    }
+  }
+  return Changed;
+}
+
+/// The PHI or select that the address of \p Access varies with, if an affine
+/// condition decides it.
+static Instruction *findSelector(Instruction &Access, FunctionState &State) {
+  BasicBlock *BB = Access.getParent();
+  Loop &L = *State.LI.getLoopFor(BB);
+  Instruction *Found = nullptr;
+  SCEVExprContains(
+      State.SE.getSCEV(getLoadStorePointerOperand(&Access)),
+      [&](const SCEV *Part) {
+        auto *Unknown = dyn_cast<SCEVUnknown>(Part);
+        auto *Inst = Unknown ? dyn_cast<Instruction>(Unknown->getValue()) : nullptr;
+        Value *Condition = nullptr;
+        if (auto *Select = dyn_cast_or_null<SelectInst>(Inst))
+          Condition = Select->getCondition();
+        if (isa_and_nonnull<PHINode>(Inst) && Inst->getParent() == BB &&
+            BB != L.getHeader())
+          Condition = getConditionFromTerminator(
+              State.DT.getNode(BB)->getIDom()->getBlock()->getTerminator());
+        if (Condition && L.getOutermostLoop()->contains(Inst) &&
+            State.isAffineCondition(Condition, L))
+          Found = Inst;
+        return Found != nullptr;
+      });
+  return Found;
+}
+
+namespace {
+
+struct Arm {
+  Instruction *End = nullptr;
+  /// What the selector, and the PHIs beside it, are on this arm.
+  DenseMap<Value *, Value *> Known;
+};
+
+} // namespace
+
+static SmallVector<Arm, 2> armsOfSelect(SelectInst &Select, Instruction &Access,
+                                        FunctionState &State) {
+  Instruction *Then = nullptr, *Else = nullptr;
+  DomTreeUpdater Updater(State.DT, DomTreeUpdater::UpdateStrategy::Eager);
+  SplitBlockAndInsertIfThenElse(Select.getCondition(), Access.getIterator(),
+                                &Then, &Else, nullptr, &Updater, &State.LI);
+  return {{Then, {{&Select, Select.getTrueValue()}}},
+          {Else, {{&Select, Select.getFalseValue()}}}};
+}
+
+/// None if the access cannot move to the top of its block.
+static SmallVector<Arm, 2> armsOfJoin(Instruction &Access,
+                                      FunctionState &State) {
+  BasicBlock *Join = Access.getParent();
+  for (Instruction &Before : make_range(Join->begin(), Access.getIterator()))
+    if (Before.mayHaveSideEffects() ||
+        (isa<StoreInst>(Access) && Before.mayReadFromMemory()))
+      return {};
+  SmallSetVector<BasicBlock *, 4> Preds(pred_begin(Join), pred_end(Join));
+  if (Preds.size() != pred_size(Join) || any_of(Preds, [](BasicBlock *Pred) {
+        return !isa<BranchInst>(Pred->getTerminator());
+      }))
+    return {};
+  SmallVector<Arm, 2> Arms;
+  for (BasicBlock *Pred : Preds) {
+    if (!Pred->getSingleSuccessor())
+      Pred = SplitBlockPredecessors(Join, Pred, ".arm", &State.DT, &State.LI);
+    Arm &New = Arms.emplace_back();
+ New.End = Pred->getTerminator();
+    for (PHINode &Phi : Join->phis())
+      New.Known[&Phi] = Phi.getIncomingValueForBlock(Pred);
+  }
+  return Arms;
+}
+
+static void splitAccess(Instruction &Access, MutableArrayRef<Arm> Arms,
+                        FunctionState &State) {
+  SmallVector<SmallVector<Value *, 2>> Operands;
+  for (Arm &Each : Arms)
+    Operands.push_back(map_to_vector<2>(Access.operand_values(), [&](Value *V) {
+      return State.rebuild(V, Each.End, Each.Known);
+    }));
+  ForwardingAction Action(ActionKind::SplitAccess, &Access);
+  if (Arms.empty() ||
+      any_of(Operands, [](auto &List) { return is_contained(List, nullptr); })) {
+    Action.Why = Refusal::MemoryInTheWay;
+    State.Log.record(Action);
+    return;
+  }
+  if (!State.Log.admit(Action))
+    return;
+  PHINode *Result = nullptr;
+  if (isa<LoadInst>(Access))
+    Result = PHINode::Create(Access.getType(), Arms.size(), Access.getName(),
+                             Access.getParent()->begin());
+  for (auto [Each, List] : zip(Arms, Operands)) {
+    Instruction *Copy = Access.clone();
+    for (auto [Index, Operand] : enumerate(List))
+      Copy->setOperand(Index, Operand);
+    Copy->insertBefore(Each.End->getIterator());
+    if (Result)
+      Result->addIncoming(Copy, Copy->getParent());
+  }
+  if (Result)
+    Access.replaceAllUsesWith(Result);
+  Value *Address = getLoadStorePointerOperand(&Access);
+  Access.eraseFromParent();
+  RecursivelyDeleteTriviallyDeadInstructions(Address);
+}
+
+bool splitAccesses(FunctionState &State) {
+  SmallVector<WeakVH> Accesses;
+  for (BasicBlock *BB : State.blocksInLoops())
+    for (Instruction &Inst : *BB)
+      if (isa<LoadInst, StoreInst>(Inst) && MemAccInst(Inst).isSimple())
+        Accesses.emplace_back(&Inst);
+  bool Changed = false;
+  for (Value *V : Accesses) {
+    auto *Access = cast_or_null<Instruction>(V);
+    Instruction *Selector = Access ? findSelector(*Access, State) : nullptr;
+    if (!Selector)
+      continue;
+    auto *Select = dyn_cast<SelectInst>(Selector);
+    SmallVector<Arm, 2> Arms = Select ? armsOfSelect(*Select, *Access, State)
+                                      : armsOfJoin(*Access, State);
+    splitAccess(*Access, Arms, State);
+    State.SE.forgetBlockAndLoopDispositions();
+    Changed = true;
+  }
+  return Changed;
+}
+
+} // namespace pollyforward

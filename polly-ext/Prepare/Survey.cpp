@@ -1,0 +1,282 @@
+//===- Survey.cpp - Which loops are worth a model, and why not ------------===//
+
+#include "polly-ext/Prepare/Survey.h"
+#include "polly-ext/Support/Options.h"
+#include "polly/ScopDetectionDiagnostic.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/InstIterator.h"
+
+namespace pollyforward {
+
+static bool isOpaqueCall(const Instruction &Inst) {
+  return isa<CallBase>(Inst) && !isa<MemIntrinsic>(Inst) &&
+         !isIgnoredIntrinsic(&Inst) &&
+         !cast<CallBase>(Inst).onlyAccessesInaccessibleMemory() &&
+         !cast<CallBase>(Inst)
+              .getMemoryEffects()
+              .getWithoutLoc(IRMemLocation::ErrnoMem)
+              .doesNotAccessMemory();
+}
+
+static bool hasAttribute(const Loop &L, function_ref<bool(StringRef)> Test) {
+  MDNode *Id = L.getLoopID();
+  return Id && any_of(drop_begin(Id->operands()), [&](const MDOperand &Part) {
+           auto *Entry = dyn_cast<MDTuple>(Part);
+           auto *Name = Entry && Entry->getNumOperands()
+                            ? dyn_cast<MDString>(Entry->getOperand(0))
+                            : nullptr;
+           return Name && Test(Name->getString());
+         });
+}
+
+static bool isDone(const Loop &L) {
+  return hasAttribute(L, [](StringRef Name) {
+    return Name == DoneAttribute || Name == "llvm.loop.isvectorized";
+  });
+}
+
+/// clang disables unrolling on every loop at -O1; we keep that much ourselves.
+static bool hasPragma(const Loop &L) {
+  return hasAttribute(L, [](StringRef Name) {
+    static constexpr StringLiteral Families[] = {
+        "vectorize", "interleave", "unroll", "distribute", "disable_nonforced"};
+    return Name.consume_front("llvm.loop.") && Name != "unroll.disable" &&
+           any_of(Families,
+                  [&](StringRef Family) { return Name.starts_with(Family); });
+  });
+}
+
+/// Whether the nest's counters move \p Address by known steps, or a selection
+/// between such addresses that we can undo.
+static bool mayBeAffine(const SCEV *Address, const Loop &L) {
+  return !SCEVExprContains(Address, [&](const SCEV *Part) {
+    auto *Unknown = dyn_cast<SCEVUnknown>(Part);
+    auto *Load = Unknown ? dyn_cast<LoadInst>(Unknown->getValue()) : nullptr;
+    return Load && L.contains(Load) && !L.hasLoopInvariantOperands(Load) &&
+           !isa<GetElementPtrInst>(Load->getPointerOperand());
+  });
+}
+
+bool isPromising(Loop &L, ScalarEvolution &SE) {
+  if (!L.isInnermost() || !L.getExitingBlock() || isDone(L))
+    return false;
+  SmallVector<Instruction *> Accesses;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &Inst : *BB) {
+      if (isOpaqueCall(Inst) || Inst.isVolatile() || Inst.isAtomic())
+        return false;
+      if (isa<LoadInst, StoreInst>(Inst))
+        Accesses.push_back(&Inst);
+    }
+  bool Nested = L.getParentLoop() && L.getParentLoop()->getExitingBlock() &&
+                none_of(L.getParentLoop()->blocks(), [](BasicBlock *BB) {
+                  return any_of(*BB, isOpaqueCall);
+                });
+  bool Promising = false, Moves = false;
+  SmallDenseMap<const SCEV *, const SCEV *, 8> Bases;
+  for (Instruction *Access : Accesses) {
+    const SCEV *Address = SE.getSCEV(getLoadStorePointerOperand(Access));
+    if (!mayBeAffine(Address, L))
+      return false;
+    Moves |= !SE.isLoopInvariant(Address, &L);
+    auto *Walk = dyn_cast<SCEVAddRecExpr>(Address);
+    bool Contiguous = Walk && Walk->getLoop() == &L &&
+                      Walk->getStepRecurrence(SE) ==
+                          SE.getStoreSizeOfExpr(SE.getEffectiveSCEVType(Walk->getType()),
+                                                getLoadStoreType(Access));
+    // A nest that only fills rows in order is as good as it gets.
+    Promising |= Nested && (isa<LoadInst>(Access) || !Contiguous ||
+                            options::pollyFlag("polly-parallel"));
+    // A single loop needs two places in one array, or one place throughout.
+    Promising |=
+        Bases.try_emplace(SE.getPointerBase(Address), Address).first->second !=
+            Address ||
+        (isa<StoreInst>(Access) && SE.isLoopInvariant(Address, &L)) ||
+        any_of(Access->users(), [&](User *Next) {
+          return isa<PHINode>(Next) &&
+                 cast<PHINode>(Next)->getParent() == L.getHeader();
+        });
+  }
+  return Promising && Moves;
+}
+
+/// The instructions of \p Blocks that addresses and branches are computed from,
+/// back to loads and PHIs.
+static SetVector<Instruction *> controlSlice(ArrayRef<BasicBlock *> Blocks) {
+  SmallPtrSet<BasicBlock *, 16> Inside(from_range, Blocks);
+  SetVector<Instruction *> Slice;
+  auto Add = [&](Value *V) {
+    if (auto *Inst = dyn_cast_or_null<Instruction>(V))
+      if (Inside.contains(Inst->getParent()))
+        Slice.insert(Inst);
+  };
+  for (BasicBlock *BB : Blocks) {
+    Add(getConditionFromTerminator(BB->getTerminator()));
+    for (Instruction &Inst : *BB)
+      Add(getLoadStorePointerOperand(&Inst));
+  }
+  for (unsigned Next = 0; Next < Slice.size(); ++Next)
+    if (!isa<LoadInst, PHINode, FCmpInst>(Slice[Next]))
+      for_each(Slice[Next]->operand_values(), Add);
+  return Slice;
+}
+
+/// Each of these adds a variable to every isl set that it touches.
+static unsigned countDivisions(ArrayRef<BasicBlock *> Blocks,
+                               ScalarEvolution &SE) {
+  return count_if(controlSlice(Blocks), [&](Instruction *Inst) {
+    bool Divides = Inst->isIntDivRem() || Inst->getOpcode() == Instruction::And ||
+                   Inst->getOpcode() == Instruction::LShr ||
+                   Inst->getOpcode() == Instruction::AShr;
+    return Divides && isa<ConstantInt>(Inst->getOperand(1)) &&
+           SE.isSCEVable(Inst->getType()) &&
+           SE.containsAddRecurrence(SE.getSCEV(Inst->getOperand(0)));
+  });
+}
+
+static Outcome checkLimits(const Region &R, ArrayRef<BasicBlock *> Blocks,
+                           LoopInfo &LI, ScalarEvolution &SE) {
+  unsigned Accesses = 0, Instructions = 0, Depth = 0;
+  for (BasicBlock *BB : Blocks) {
+    Instructions += BB->size();
+    Accesses += count_if(*BB, [&](Instruction &Inst) {
+      return Inst.mayReadOrWriteMemory() ||
+             (isa<PHINode>(Inst) && !(SE.isSCEVable(Inst.getType()) &&
+                                      isa<SCEVAddRecExpr>(SE.getSCEV(&Inst))));
+    });
+    unsigned Around = 0;
+    for (Loop *L = LI.getLoopFor(BB); L && R.contains(L); L = L->getParentLoop())
+      Depth = std::max(Depth, ++Around);
+  }
+  const std::pair<size_t, cl::opt<unsigned> *> Limits[] = {
+      {Blocks.size(), &options::MaxBlocks},
+      {Instructions, &options::MaxInstructions},
+      {Accesses, &options::MaxAccesses},
+      {Depth, &options::MaxDepth},
+      {countDivisions(Blocks, SE), &options::MaxDivisions}};
+  for (auto [Count, Limit] : Limits)
+    if (Count > *Limit)
+      return {Refusal::OverLimit,
+              formatv("{0} exceeds -{1}={2}", Count, Limit->ArgStr,
+                      Limit->getValue())};
+  return {};
+}
+
+Outcome screenRegion(const Region &R, LoopInfo &LI, ScalarEvolution &SE,
+                     bool Bounded) {
+  SmallVector<BasicBlock *> Blocks;
+  for (const BasicBlock *BB : R.blocks())
+    Blocks.push_back(const_cast<BasicBlock *>(BB));
+  for (BasicBlock *BB : Blocks) {
+    Loop *L = LI.getLoopFor(BB);
+    bool InLoop = L && R.contains(L);
+    if (Bounded && InLoop && L->getHeader() == BB && (hasPragma(*L) || isDone(*L)))
+      return {isDone(*L) ? Refusal::NothingToGain : Refusal::UserPragma, "",
+              L->getStartLoc()};
+    for (Instruction &Inst : *BB) {
+      if (Inst.isVolatile() || Inst.isAtomic())
+        return {Refusal::VolatileOrAtomic, "", Inst.getDebugLoc()};
+      // A memset between the nests would turn its array into one of bytes.
+      auto *Call = dyn_cast<CallBase>(&Inst);
+      if ((Bounded && !InLoop && isa<MemIntrinsic>(Inst)) ||
+          (Call && (Call->isConvergent() || Call->cannotDuplicate())) ||
+          Inst.getType()->isScalableTy() || Inst.getType()->isTokenTy())
+        return {Refusal::UnsupportedCode, "", Inst.getDebugLoc()};
+    }
+  }
+  return Bounded ? checkLimits(R, Blocks, LI, SE) : Outcome();
+}
+
+bool wantsInvariantLoads(LoopInfo &LI, ScalarEvolution &SE) {
+  return any_of(LI, [&](Loop *L) {
+    return any_of(controlSlice(L->getBlocks()), [&](Instruction *Inst) {
+      return isa<LoadInst>(Inst) &&
+             !SE.containsAddRecurrence(SE.getSCEV(Inst->getOperand(0)));
+    });
+  });
+}
+
+SmallVector<CallInst *> findMathCalls(Function &F, LoopInfo &LI,
+                                      const TargetLibraryInfo &TLI) {
+  static constexpr LibFunc Domain[] = {LibFunc_sqrt, LibFunc_sqrtf, LibFunc_sin,
+                                       LibFunc_sinf, LibFunc_cos,   LibFunc_cosf};
+  static constexpr LibFunc Range[] = {LibFunc_exp, LibFunc_expf, LibFunc_exp2,
+                                      LibFunc_exp2f};
+  SmallVector<CallInst *> SetDomain, SetRange;
+  for (Instruction &Inst : instructions(F)) {
+    auto *Call = dyn_cast<CallInst>(&Inst);
+    LibFunc Callee = NotLibFunc;
+    if (!Call || Call->doesNotAccessMemory() || Call->isStrictFP() ||
+        !LI.getLoopFor(Call->getParent()) || !TLI.getLibFunc(*Call, Callee))
+      continue;
+    if (is_contained(Domain, Callee))
+      SetDomain.push_back(Call);
+    if (is_contained(Range, Callee))
+      SetRange.push_back(Call);
+  }
+  return SetDomain.size() >= SetRange.size() ? SetDomain : SetRange;
+}
+
+static Refusal translate(RejectReasonKind Kind) {
+  switch (Kind) {
+  case RejectReasonKind::NonAffineAccess:
+  case RejectReasonKind::DifferentElementSize:
+    return Refusal::NonAffineAccess;
+  case RejectReasonKind::NoBasePtr:
+  case RejectReasonKind::VariantBasePtr:
+  case RejectReasonKind::IntToPtr:
+    return Refusal::MovingBase;
+  case RejectReasonKind::LoopBound:
+  case RejectReasonKind::LoopHasNoExit:
+  case RejectReasonKind::LoopHasMultipleExits:
+    return Refusal::UnknownTripCount;
+  case RejectReasonKind::Alias:
+    return Refusal::MayAlias;
+  default:
+    return Refusal::UnsupportedCode;
+  }
+}
+
+/// Polly's reason for rejecting the smallest region around \p L.
+static Outcome askDetection(Loop &L, const ScopDetection &Detection) {
+  Region *R = Detection.getRI()->getRegionFor(L.getHeader());
+  while (R && !R->contains(&L))
+    R = R->getParent();
+  const RejectLog *Log = R ? Detection.lookupRejectionLog(R) : nullptr;
+  if (!Log || !Log->hasErrors())
+    return {};
+  const RejectReason &Reason = **Log->begin();
+  return {translate(Reason.getKind()), "", Reason.getDebugLoc()};
+}
+
+Outcome explainNest(Loop &L, ScalarEvolution &SE, ArrayRef<CallInst *> MathCalls,
+                    const ScopDetection *Detection) {
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &Inst : *BB) {
+      if (Inst.isVolatile() || Inst.isAtomic())
+        return {Refusal::VolatileOrAtomic, "", Inst.getDebugLoc()};
+      auto *Call = dyn_cast<CallBase>(&Inst);
+      if (!Call || Call->doesNotAccessMemory() || isa<MemIntrinsic>(Call) ||
+          isIgnoredIntrinsic(Call) || is_contained(MathCalls, Call))
+        continue;
+      StringRef Name = Call->getCalledOperand()->getName();
+      std::string Detail =
+          Name.empty() ? "" : "the callee is '" + demangle(Name) + "'";
+      if (!isOpaqueCall(Inst) && !Call->onlyAccessesInaccessibleMemory())
+        Detail += ", which only sets errno; -fno-math-errno would help";
+      return {Refusal::OpaqueCall, Detail, Inst.getDebugLoc()};
+    }
+  for (Loop *Inner : L.getLoopsInPreorder())
+    if (!Inner->getExitingBlock())
+      return {Refusal::UnknownTripCount, "the loop has an early exit",
+              Inner->getStartLoc()};
+  Outcome Rejected = Detection ? askDetection(L, *Detection) : Outcome();
+  if (Rejected.refused())
+    return Rejected;
+  for (Loop *Inner : L.getLoopsInPreorder())
+    if (!SE.hasLoopInvariantBackedgeTakenCount(Inner))
+      return {Refusal::UnknownTripCount, "", Inner->getStartLoc()};
+  return Refusal::NothingToGain;
+}
+
+} // namespace pollyforward

@@ -1,0 +1,271 @@
+//===- Blocks.cpp - Choosing the loops to unroll and jam ------------------===//
+//
+// Jamming runs several iterations of a loop, the lanes, through its body
+// together: statement by statement, and at each statement lane by lane. That
+// keeps a dependence from one lane to a later one if its source does not come
+// after its sink in the body. Each chain keeps its own order of operations.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/Registers/LoopTree.h"
+#include "polly-ext/Support/Options.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+namespace pollyforward {
+
+constexpr unsigned Factors[] = {2, 3, 4, 6, 8};
+constexpr unsigned MaxSkew = 3;
+/// Bounds on one jammed body, for the sake of compile time.
+constexpr unsigned MaxLanes = 12, MaxReferences = 80, MaxInstructions = 320;
+/// A jammed loop is at most this far outside the innermost one.
+constexpr unsigned MaxReach = 2;
+/// What each extra lane must gain, so that code stays small.
+constexpr double LanePenalty = 1.012;
+
+namespace {
+
+struct Legality {
+  /// The least skew with which the loop can be jammed, if any.
+  std::optional<unsigned> Skew;
+  /// Whether a loop inside it may be jammed as well.
+  bool AllowsInner = false;
+};
+
+struct Blocking {
+  double Cycles = 0;
+  /// The same, with penalties; what the choice goes by.
+  double Score = 0;
+  SmallVector<std::pair<TreeNode *, JammedLoop>, 2> Jams;
+
+  void operator+=(const Blocking &Other) {
+    Cycles += Other.Cycles;
+    Score += Other.Score;
+    append_range(Jams, Other.Jams);
+  }
+};
+
+class BlockChooser {
+public:
+  explicit BlockChooser(LoopTree &Tree);
+
+  Blocking choose(TreeNode &Node, ArrayRef<JammedLoop> Jams, bool MayJam);
+  void commit(TreeNode &Node, SmallVector<JammedLoop, 2> Jams);
+
+private:
+  Blocking chooseForLoop(TreeNode &Loop, ArrayRef<JammedLoop> Jams, bool MayJam);
+  Blocking estimate(TreeNode &Loop, ArrayRef<JammedLoop> Jams);
+  bool isCandidate(const TreeNode &Loop) const;
+  const Legality &legality(const TreeNode &Loop);
+  double share(const TreeNode &Statement) const;
+
+  LoopTree &Tree;
+  std::map<const TreeNode *, Legality> Legal;
+  /// For each statement, the depth of its deepest sites and their number.
+  DenseMap<const StatementFacts *, std::pair<unsigned, unsigned>> Deepest;
+};
+
+} // namespace
+
+BlockChooser::BlockChooser(LoopTree &Tree) : Tree(Tree) {
+  for (TreeNode *Node : Tree.Root->Statements) {
+    auto &[Depth, Count] = Deepest[Node->Place.Facts];
+    Count = Node->depth() > Depth ? 1 : Count + (Node->depth() == Depth);
+    Depth = std::max(Depth, Node->depth());
+  }
+}
+
+/// The instances of its statement that a site is taken to run.
+double BlockChooser::share(const TreeNode &Statement) const {
+  const StatementFacts *Facts = Statement.Place.Facts;
+  auto [Depth, Count] = Deepest.at(Facts);
+  return Statement.depth() == Depth ? Facts->Instances / Count : 0;
+}
+
+/// Whether the source comes no later in the body than the sink. With
+/// \p InnerJammed, no loop but the innermost can be relied on to order them.
+static bool runsForward(const LoopTree::Carried &Edge, const TreeNode &Loop,
+                        unsigned Skew, bool InnerJammed) {
+  isl::map Pairs = Edge.Pairs;
+  for (auto [Mine, Theirs] :
+       drop_begin(zip(Edge.From->Loops, Edge.To->Loops), Loop.depth() + 1)) {
+    if (Mine != Theirs)
+      break;
+    Affine Time = Affine::variable(Mine->depth());
+    if (Mine->Innermost)
+      Time = Time + Affine::variable(Loop.depth()) * Skew;
+    if (!provedEmpty(withDistance(Pairs, Time, Time, {}, -1)))
+      return false;
+    if (!InnerJammed || Mine->Innermost)
+      Pairs = withDistance(Pairs, Time, Time, 0, 0);
+  }
+  return Edge.From->Number <= Edge.To->Number || provedEmpty(Pairs);
+}
+
+/// How many loops deep the body of \p Loop goes.
+static unsigned reachOf(const TreeNode &Loop) {
+  unsigned Depth = 0;
+  for (const TreeNode *Statement : Loop.Statements)
+    Depth = std::max(Depth, Statement->depth());
+  return Depth - Loop.depth() - 1;
+}
+
+const Legality &BlockChooser::legality(const TreeNode &Loop) {
+  auto [Entry, New] = Legal.try_emplace(&Loop);
+  if (!New)
+    return Entry->second;
+  Budget Limit(Tree.M.S.getIslCtx(), options::stepBudget());
+  std::vector<LoopTree::Carried> Edges = Tree.carriedBy(Loop);
+  auto Forward = [&](unsigned Skew, bool InnerJammed) {
+    return all_of(Edges, [&](const LoopTree::Carried &Edge) {
+      return runsForward(Edge, Loop, Skew, InnerJammed);
+    });
+  };
+  bool Flat = reachOf(Loop) == 1;
+  for (unsigned Skew = 0; Skew <= (Flat ? MaxSkew : 0); ++Skew)
+    if (Forward(Skew, false)) {
+      Entry->second = {Skew, !Flat && Forward(0, true)};
+      break;
+    }
+  if (!Entry->second.Skew) {
+    auto Refused = ForwardingAction::onLoop(ActionKind::Jam, Loop.origin());
+    Refused.Why = Limit.exceeded() ? Refusal::OverBudget : Refusal::Dependence;
+    Tree.M.Log.record(Refused);
+  }
+  return Entry->second;
+}
+
+bool BlockChooser::isCandidate(const TreeNode &Loop) const {
+  llvm::Loop *Origin = Loop.origin();
+  // Lanes are shifted by whole iterations, and threads start with one lane.
+  return Origin && reachOf(Loop) <= MaxReach &&
+         !(hasUnrollTransformation(Origin) & TM_Disable) &&
+         all_of(Loop.Statements, [&](const TreeNode *Statement) {
+           return none_of(drop_begin(Statement->Loops, Loop.depth()),
+                          [](const TreeNode *Inner) {
+                            return Inner->Parallel || Inner->Step != 1;
+                          });
+         });
+}
+
+Blocking BlockChooser::estimate(TreeNode &Loop, ArrayRef<JammedLoop> Jams) {
+  double Instances = 0;
+  unsigned Lanes = 1, References = 0, Instructions = 0;
+  for (const JammedLoop &Jam : Jams)
+    Lanes *= Jam.Factor;
+  for (const TreeNode *Statement : Loop.Statements) {
+    Instances = std::max(Instances, share(*Statement));
+    References += Statement->Place.Facts->Accesses.size() * Lanes;
+    Instructions += Statement->Place.Facts->Instructions * Lanes;
+  }
+  const InnerLoop &Single = Tree.planOf(Loop, {});
+  if (Lanes == 1)
+    return {Single.Cycles * Instances, Single.Cycles * Instances, {}};
+  if (Lanes > MaxLanes || References > MaxReferences ||
+      Instructions > MaxInstructions)
+    return {INFINITY, INFINITY, {}};
+  InnerLoop Body = Tree.bodyOf(Loop, Jams);
+  Body.assumeConflictsOf(Single);
+  Body.plan(Tree.planOptions());
+  double Cycles = Body.Cycles * Instances;
+  return {Cycles, Cycles * std::pow(LanePenalty, Lanes), {}};
+}
+
+/// The share of a loop's iterations that blocks of \p Factor leave over.
+static double leftOver(const TreeNode &Loop, unsigned Factor) {
+  for (const TreeNode *Statement : Loop.Statements) {
+    const Site &Place = Statement->Place;
+    for (auto [Dim, Counter] : enumerate(Place.Instance.value_or(AffineList())))
+      if (auto Trips = static_cast<double>(Place.Facts->Trips[Dim]);
+          Counter.dim(Loop.depth()))
+        return std::fmod(Trips, Factor) / Trips;
+  }
+  return 0;
+}
+
+Blocking BlockChooser::chooseForLoop(TreeNode &Loop, ArrayRef<JammedLoop> Jams,
+                                     bool MayJam) {
+  TreeNode &Body = *Loop.Children.front();
+  Blocking Best = choose(Body, Jams, MayJam);
+  if (!MayJam || !isCandidate(Loop))
+    return Best;
+  Blocking Rest = choose(Body, Jams, false);
+  auto Try = [&](unsigned Factor, unsigned Skew, bool Inner) {
+    SmallVector<JammedLoop, 2> More(Jams);
+    More.push_back({Loop.depth(), Factor, Skew});
+    Blocking Result = choose(Body, More, Inner && Jams.empty());
+    double Left = leftOver(Loop, Factor);
+    Result.Cycles = (Result.Cycles * (1 - Left)) + (Rest.Cycles * Left);
+    Result.Score = (Result.Score * (1 - Left)) + (Rest.Score * Left);
+    Result.Jams.emplace_back(&Loop, More.back());
+    return Result;
+  };
+  // Ask isl only if jamming could pay at all. A skew can break a chain that
+  // runs through the lanes.
+  double Threshold = std::min(Best.Score, Rest.Score / Machine::Margin);
+  bool Skewable = Jams.empty() && reachOf(Loop) == 1;
+  if (none_of(Factors, [&](unsigned Factor) {
+        return Try(Factor, 0, true).Score < Threshold ||
+               (Skewable && Try(Factor, 2, false).Score < Threshold);
+      }))
+    return Best;
+  const Legality &Allowed = legality(Loop);
+  if (!Allowed.Skew)
+    return Best;
+  unsigned Most = Skewable ? std::min(*Allowed.Skew + 1, MaxSkew) : 0;
+  for (unsigned Skew = *Allowed.Skew; Skew <= Most; ++Skew)
+    for (unsigned Factor : Factors)
+      if (Blocking Result = Try(Factor, Skew, Allowed.AllowsInner);
+          Result.Score < Threshold) {
+        Threshold = Result.Score / LanePenalty;
+        Best = std::move(Result);
+      }
+  return Best;
+}
+
+Blocking BlockChooser::choose(TreeNode &Node, ArrayRef<JammedLoop> Jams,
+                              bool MayJam) {
+  if (Node.Kind == TreeNode::Statement) {
+    double Cycles = share(Node) * cyclesOutsideInnerLoop(*Node.Place.Facts);
+    return {Cycles, Cycles, {}};
+  }
+  if (Node.Kind == TreeNode::Loop)
+    return Node.Innermost ? estimate(Node, Jams)
+                          : chooseForLoop(Node, Jams, MayJam);
+  Blocking Sum;
+  for (const auto &Child : Node.Children)
+    Sum += choose(*Child, Jams, MayJam);
+  return Sum;
+}
+
+/// Makes the plans for the full blocks final.
+void BlockChooser::commit(TreeNode &Node, SmallVector<JammedLoop, 2> Jams) {
+  if (Node.Innermost) {
+    Tree.planOf(Node, Jams, true);
+    return;
+  }
+  if (Node.Jam > 1)
+    Jams.push_back({Node.depth(), Node.Jam, Node.Skew});
+  for (const auto &Child : Node.Children)
+    commit(*Child, Jams);
+}
+
+double chooseRegisterBlocks(LoopTree &Tree) {
+  if (!Tree.Regular)
+    return INFINITY;
+  BlockChooser Chooser(Tree);
+  Blocking Best = Chooser.choose(*Tree.Root, {}, Tree.M.Steps.runs(Step::Block));
+  for (auto &[Loop, Jam] : Best.Jams) {
+    std::string Detail = formatv("by {0}", Jam.Factor);
+    if (Jam.Skew)
+      Detail += formatv(", skewed by {0}", Jam.Skew);
+    if (Tree.M.Log.admit(
+            ForwardingAction::onLoop(ActionKind::Jam, Loop->origin(), Detail))) {
+      Loop->Jam = Jam.Factor;
+      Loop->Skew = Jam.Skew;
+    }
+  }
+  Chooser.commit(*Tree.Root, {});
+  return Best.Cycles;
+}
+
+} // namespace pollyforward

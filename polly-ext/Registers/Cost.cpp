@@ -1,0 +1,281 @@
+//===- Cost.cpp - Cycles for one iteration of an innermost loop -----------===//
+//
+// An iteration takes as long as its busiest resource, or as its longest chain
+// of dependent operations, plus the cache lines that it alone touches.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/Analysis/ProgramOrder.h"
+#include "polly-ext/Registers/InnerLoop.h"
+
+namespace pollyforward {
+
+class CostEstimator {
+public:
+  CostEstimator(const InnerLoop &L, const PlanOptions &Options)
+      : L(L), Options(Options), Target(L.M.Target) {}
+
+  /// The vector width that LLVM can reach under the current plan.
+  unsigned width() const;
+  double cycles(unsigned Width) const;
+
+private:
+  struct Usage {
+    double Loads = 0, Stores = 0, Operations = 0, Divider = 0, Bytes = 0;
+    double NewLines = 0, Branches = 0, Registers = 0, Entry = 0;
+  };
+
+  int64_t trips() const;
+  std::optional<int64_t> stride(const Stream &S) const;
+  bool sharesLines(const Stream &A, const Stream &B) const;
+  void addStream(const Stream &S, unsigned Width, Usage &Total) const;
+  double latency(bool WithReductions) const;
+
+  const InnerLoop &L;
+  const PlanOptions &Options;
+  const Machine &Target;
+};
+
+int64_t CostEstimator::trips() const {
+  for (const Site *Place : L.Sites)
+    for (auto [Dim, Counter] : enumerate(Place->Instance.value_or(AffineList())))
+      if (L.step(Counter))
+        return Place->Facts->Trips[Dim];
+  return Machine::UnknownTrips;
+}
+
+/// In elements; none if each iteration moves to another row.
+std::optional<int64_t> CostEstimator::stride(const Stream &S) const {
+  if (!S.Subscripts)
+    return std::nullopt;
+  // A scratch array is laid out to suit its innermost loop.
+  if (L.M.Scratch.contains(S.Array))
+    return 1;
+  if (any_of(drop_end(*S.Subscripts),
+             [&](const Affine &Subscript) { return L.step(Subscript); }))
+    return std::nullopt;
+  return L.step(S.Subscripts->back());
+}
+
+bool CostEstimator::sharesLines(const Stream &A, const Stream &B) const {
+  if (A.Family != B.Family || !A.Subscripts || !B.Subscripts)
+    return false;
+  int64_t Apart = A.Subscripts->back().Constant - B.Subscripts->back().Constant;
+  return std::abs(Apart) * A.Array->getElemSizeInBytes() <
+             Machine::CacheLineBytes &&
+         equal(drop_end(*A.Subscripts), drop_end(*B.Subscripts));
+}
+
+void CostEstimator::addStream(const Stream &S, unsigned Width,
+                              Usage &Total) const {
+  if (S.Local)
+    return;
+  if (!S.Moves && (S.InRegisters || (Width > 1 && !S.Writes))) {
+    Total.Registers += 1;
+    Total.Entry += 1;
+    return;
+  }
+  int64_t Size = S.Array->getElemSizeInBytes();
+  std::optional<int64_t> Stride = S.Moves ? stride(S) : 0;
+  bool Far = !Stride || std::abs(*Stride) * Size >= Machine::CacheLineBytes;
+  // Pieces that one vector access is put together from.
+  double Pieces =
+      Far ? Width : std::clamp<double>(std::abs(*Stride), 1, Width);
+  for (unsigned Index : S.References) {
+    const Reference &Ref = L.References[Index];
+    if (!Ref.UsesMemory)
+      continue;
+    (Ref.isWrite() ? Total.Stores : Total.Loads) += Pieces;
+    if (Width > 1 && Stride != 1)
+      Total.Operations += Pieces;
+    if (Ref.Conditional && !Ref.Early && Width > 1)
+      (Ref.isWrite() ? Total.Stores : Total.Loads) += Width / 2.0;
+  }
+  Total.Registers += static_cast<double>(S.Seeds.size());
+  if (any_of(make_range(L.Streams.data(), &S),
+             [&](const Stream &Other) { return sharesLines(S, Other); }))
+    return;
+  if (Far)
+    Total.NewLines += Width;
+  else
+    Total.Bytes += static_cast<double>(std::abs(*Stride) * Size * Width);
+}
+
+/// By how much the time at which values are ready grows in each iteration.
+double CostEstimator::latency(bool WithReductions) const {
+  constexpr int Warm = 12, Measured = 12;
+  if (none_of(L.Streams, [&](const Stream &S) {
+        const Reference &First = L.References[S.References.front()];
+        const Reference &Last = L.References[S.References.back()];
+        return S.Reads && S.Writes && (!S.Moves || First.Offset != Last.Offset);
+      }))
+    return 0;
+  DenseMap<std::pair<unsigned, int64_t>, unsigned> Ready;
+  unsigned Latest = 0, AtWarm = 0;
+  for (int Iteration = 0; Iteration < Warm + Measured; ++Iteration) {
+    auto Key = [&](const Reference &Ref) {
+      bool Moves = L.Streams[Ref.StreamIndex].Moves;
+      return std::pair(Ref.StreamIndex, Moves ? Iteration + Ref.Offset : 0);
+    };
+    for (auto [SiteIndex, Place] : enumerate(L.Sites))
+      for (unsigned Lane = 0; Lane < L.Lanes.size(); ++Lane) {
+        SmallVector<unsigned, 16> Done(Place->Facts->Accesses.size());
+        for (const DataPath &Path : Place->Facts->Paths) {
+          const Reference &Read = L.reference(SiteIndex, Lane, Path.Read);
+          const Stream &From = L.Streams[Read.StreamIndex];
+          if (!From.Writes ||
+              (Path.Reassociable && !From.Moves && !WithReductions))
+            continue;
+          unsigned Memory = Read.UsesMemory ? Machine::StoreToLoadLatency : 0;
+          Done[Path.Write] = std::max(
+              Done[Path.Write], Ready.lookup(Key(Read)) + Memory + Path.Latency);
+        }
+        for (auto [Access, Time] : enumerate(Done))
+          if (const Reference &Ref = L.reference(SiteIndex, Lane, Access);
+              Ref.isWrite())
+            Latest = std::max(Latest, Ready[Key(Ref)] = Time);
+      }
+    if (Iteration == Warm - 1)
+      AtWarm = Latest;
+  }
+  return static_cast<double>(Latest - AtWarm) / Measured;
+}
+
+unsigned CostEstimator::width() const {
+  unsigned Widest = 1;
+  for (const Site *Place : L.Sites) {
+    if (!Place->Facts->Vectorizable)
+      return 1;
+    Widest = std::max(Widest, Place->Facts->WidestBytes);
+  }
+  if (L.Entangled || !Options.MayVectorize)
+    return 1;
+  uint64_t Width = bit_floor(std::clamp<uint64_t>(Target.VectorBytes / Widest,
+                                                  1, trips()));
+  bool Flows = false;
+  for (const Stream &S : L.Streams) {
+    if (!S.Local && !S.Moves && S.Reads && S.Writes && !S.WriteBack)
+      return 1;
+    // A vector load must take its elements from one earlier vector store.
+    for (unsigned Store : S.References)
+      for (unsigned Load : S.References) {
+        int64_t Distance = L.References[Store].Offset - L.References[Load].Offset;
+        if (Distance > 0 && L.References[Store].isWrite() &&
+            !L.References[Load].isWrite()) {
+          Flows = true;
+          if (Distance < static_cast<int64_t>(8 * Width))
+            Width = MinAlign(Width, Distance);
+        }
+      }
+  }
+  return Width > 1 && !Flows && latency(false) > 0 ? 1 : Width;
+}
+
+double CostEstimator::cycles(unsigned Width) const {
+  constexpr double Temporaries = 3, LoopControl = 2;
+  Usage Total;
+  for (const Stream &S : L.Streams)
+    addStream(S, Width, Total);
+  auto Lanes = static_cast<double>(L.Lanes.size());
+  for (const Site *Place : L.Sites) {
+    Total.Operations += Place->Facts->IssueSlots * Lanes;
+    Total.Divider += Place->Facts->DividerCycles * Lanes;
+  }
+  // Arms that keep an access of their own stay behind a branch.
+  DenseSet<std::pair<unsigned, unsigned>> Branching;
+  for (const Reference &Ref : L.References)
+    if (Width == 1 && Ref.Facts->Conditional && Ref.UsesMemory && !Ref.Early)
+      Branching.insert({Ref.SiteIndex, Ref.LaneIndex});
+  Total.Loads += std::max(0.0, Total.Registers + Temporaries - Target.Registers);
+
+  double Chain = Width == 1 ? latency(true) : latency(false) * Width;
+  double Busiest = std::max(
+      {Total.Loads / Machine::LoadsPerCycle,
+       Total.Stores / Machine::StoresPerCycle,
+       Total.Operations / Machine::OperationsPerCycle,
+       (Total.Loads + Total.Stores + Total.Operations + LoopControl) /
+           Machine::InstructionsPerCycle,
+       Total.Divider, Total.Bytes / Machine::StreamBytesPerCycle,
+       Chain / Options.Overlap});
+  double Iteration = Busiest + (Total.NewLines * Machine::NewLineCycles) +
+                     (Branching.size() * Machine::BranchCycles);
+  double Entry = (Machine::LoopEntryCycles + Total.Entry) /
+                 static_cast<double>(trips());
+  return ((Iteration / Width) + Entry) / Lanes;
+}
+
+void InnerLoop::plan(const PlanOptions &Options) {
+  PlanOptions Trial = Options;
+  Trial.Final = false;
+  CostEstimator Estimator(*this, Options);
+  assignRegisters(Trial, true);
+  Cycles = Estimator.cycles(1);
+  assignRegisters(Trial, false);
+  Width = Estimator.width();
+  double Vector = Width > 1 ? Estimator.cycles(Width) : Cycles;
+  if (Width > 1 && Vector < Cycles)
+    Cycles = Vector;
+  else
+    Width = 1;
+  assignRegisters(Options, Width == 1);
+}
+
+double cyclesOutsideInnerLoop(const StatementFacts &Facts) {
+  auto Memory = count_if(Facts.Accesses, [](const AccessFacts &Access) {
+    return Access.Array->isArrayKind();
+  });
+  return (Facts.IssueSlots / Machine::OperationsPerCycle) +
+         Facts.DividerCycles + static_cast<double>(Memory);
+}
+
+/// LLVM vectorises a value carried from the previous iteration only if it can
+/// move the value's users behind its new definition, and it moves no store.
+static bool carriesValuePastStore(const Loop &L) {
+  for (PHINode &Phi : L.getHeader()->phis())
+    for (Value *Incoming : Phi.incoming_values()) {
+      auto *Next = dyn_cast<Instruction>(Incoming);
+      if (!Next || Next->getParent() != L.getHeader())
+        continue;
+      SmallPtrSet<Value *, 8> Users{&Phi};
+      bool Stored = false;
+      for (Instruction &Inst :
+           make_range(L.getHeader()->getFirstNonPHIIt(),
+                      isa<PHINode>(Next) ? L.getHeader()->getFirstNonPHIIt()
+                                         : std::next(Next->getIterator())))
+        if (any_of(Inst.operand_values(),
+                   [&](Value *V) { return Users.contains(V); })) {
+          Users.insert(&Inst);
+          Stored |= Inst.mayWriteToMemory();
+        }
+      if (Stored && !Users.contains(Next))
+        return true;
+    }
+  return false;
+}
+
+double cyclesAsWritten(Model &M) {
+  double Total = 0;
+  MapVector<Loop *, std::vector<Site>> Bodies;
+  ProgramOrder Order(M.S);
+  for (ScopStmt *Stmt : Order.statements()) {
+    const StatementFacts &Facts = M.facts(Stmt);
+    Loop *L = Stmt->getSurroundingLoop();
+    if (Facts.depth() && L->isInnermost())
+      Bodies[L].push_back(Site::place(Facts, variables(Facts.depth())));
+    else
+      Total += Facts.Instances * cyclesOutsideInnerLoop(Facts);
+  }
+  for (auto &[L, Sites] : Bodies) {
+    InnerLoop Body(M, to_vector_of<const Site *>(make_pointer_range(Sites)),
+                   Sites.front().Facts->depth());
+    Body.findConflicts();
+    PlanOptions Options;
+    Options.UseRegisters = false;
+    Options.MayVectorize = !carriesValuePastStore(*L);
+    Body.plan(Options);
+    Total += Body.Cycles * Body.instances();
+  }
+  return Total;
+}
+
+} // namespace pollyforward

@@ -1,0 +1,244 @@
+//===- LoopTree.cpp - The loops that will really run ----------------------===//
+
+#include "polly-ext/Registers/LoopTree.h"
+#include "polly-ext/Support/Options.h"
+#include "polly/CodeGen/IslAst.h"
+#include "isl/ast_build.h"
+
+namespace pollyforward {
+
+Loop *TreeNode::origin() const {
+  for (const TreeNode *Inside : Statements) {
+    const Site &Place = Inside->Place;
+    for (auto [Dim, Counter] : enumerate(Place.Instance.value_or(AffineList())))
+      if (Counter.dim(depth()))
+        return Place.Facts->Stmt->getLoopForDimension(Dim);
+  }
+  return nullptr;
+}
+
+SmallVector<Lane> lanesOf(ArrayRef<JammedLoop> Jams, unsigned Depth,
+                          bool Innermost) {
+  SmallVector<Lane> Lanes{Lane(Depth)};
+  for (const JammedLoop &Jam : Jams) {
+    SmallVector<Lane> Product;
+    for (const Lane &Outer : Lanes)
+      for (int64_t Copy = 0; Copy < Jam.Factor; ++Copy) {
+        Lane &Shift = Product.emplace_back(Outer);
+        Shift[Jam.Depth] = Copy;
+        if (Innermost)
+          Shift.back() -= Copy * Jam.Skew;
+      }
+    Lanes = std::move(Product);
+  }
+  return Lanes;
+}
+
+/// Leaves the build on a statement's node, where Polly's generator looks.
+static isl_ast_node *keepBuild(isl_ast_node *Node, isl_ast_build *Build,
+                               void *) {
+  using Payload = IslAstInfo::IslAstUserPayload;
+  auto Kept = std::make_unique<Payload>();
+  Kept->Build = isl::manage_copy(Build);
+  isl_id *Id = isl_id_alloc(isl_ast_build_get_ctx(Build), "", Kept.get());
+  if (Id)
+    Id = isl_id_set_free_user(Id, [](void *User) {
+      std::default_delete<Payload>()(static_cast<Payload *>(User));
+    });
+  if (Id)
+    std::ignore = Kept.release();
+  return isl_ast_node_set_annotation(Node, Id);
+}
+
+std::unique_ptr<LoopTree> LoopTree::build(Model &M) {
+  isl_ctx *Ctx = M.S.getIslCtx().get();
+  isl::ast_node Ast;
+  {
+    Budget Limit(Ctx, options::stepBudget());
+    isl_options_set_ast_build_atomic_upper_bound(Ctx, true);
+    isl_options_set_ast_build_detect_min_max(Ctx, true);
+    isl::ast_build Build = isl::manage(isl_ast_build_set_at_each_domain(
+        isl::ast_build::from_context(M.Known).release(), keepBuild, nullptr));
+    Ast = Build.node_from(M.S.getScheduleTree());
+    if (Limit.exceeded() || Ast.is_null())
+      return nullptr;
+  }
+  std::unique_ptr<LoopTree> Tree(new LoopTree(M));
+  Tree->Regular = !M.S.getCopyStmtsNum();
+  Tree->Root = Tree->convert(Ast, {}, false);
+  return Tree;
+}
+
+void LoopTree::placeStatement(TreeNode &Node, bool Guarded) {
+  isl::ast_expr Call = Node.Ast.as<isl::ast_node_user>().expr();
+  auto *Stmt = static_cast<ScopStmt *>(Call.get_op_arg(0).get_id().get_user());
+  Node.Statements = {&Node};
+  Node.Number = NumStatements++;
+  Node.Build = IslAstInfo::getBuild(Node.Ast);
+  Site &Place = Node.Place;
+  Place.Facts = &M.facts(Stmt);
+  Place.Conditional = Guarded;
+  Place.Instances = isl::map::from_union_map(Node.Build.get_schedule())
+                        .reverse()
+                        .flatten_domain()
+                        .align_params(M.Params)
+                        .intersect_range(Place.Facts->Domain);
+  Regular &= isl_map_dim(Place.Instances.get(), isl_dim_in) ==
+             static_cast<int>(Node.depth());
+
+  auto Iterators = map_to_vector(
+      Node.Loops, [](const TreeNode *Loop) { return Loop->Iterator; });
+  AffineList Instance;
+  for (unsigned Dim = 0; Dim < Place.Facts->depth(); ++Dim) {
+    std::optional<Affine> Counter = linearize(
+        Call.get_op_arg(static_cast<int>(Dim) + 1), Iterators, M.Params);
+    if (!Counter)
+      return;
+    Instance.push_back(*Counter);
+  }
+  Place.Instance = Instance;
+}
+
+std::unique_ptr<TreeNode> LoopTree::convert(const isl::ast_node &Ast,
+                                            ArrayRef<TreeNode *> Loops,
+                                            bool Guarded) {
+  isl_ast_node_type Type = isl_ast_node_get_type(Ast.get());
+  if (Type == isl_ast_node_mark)
+    return convert(Ast.as<isl::ast_node_mark>().node(), Loops, Guarded);
+  auto Node = std::make_unique<TreeNode>();
+  Node->Ast = Ast;
+  Node->Loops.assign(Loops);
+  auto Add = [&](const isl::ast_node &Child, ArrayRef<TreeNode *> Around,
+                 bool Under) {
+    Node->Children.push_back(convert(Child, Around, Under));
+    append_range(Node->Statements, Node->Children.back()->Statements);
+  };
+  if (Type == isl_ast_node_user) {
+    Node->Kind = TreeNode::Statement;
+    placeStatement(*Node, Guarded);
+  } else if (Type == isl_ast_node_block) {
+    Node->Kind = TreeNode::Block;
+    for (const isl::ast_node &Child : Ast.as<isl::ast_node_block>().children())
+      Add(Child, Loops, Guarded);
+  } else if (Type == isl_ast_node_if) {
+    Node->Kind = TreeNode::If;
+    auto If = Ast.as<isl::ast_node_if>();
+    Add(If.then_node(), Loops, true);
+    if (If.has_else_node())
+      Add(If.else_node(), Loops, true);
+  } else {
+    auto For = Ast.as<isl::ast_node_for>();
+    Node->Kind = TreeNode::Loop;
+    Node->Iterator = For.iterator().get_id();
+    Node->Lower = For.init();
+    Node->Upper = For.cond().get_op_arg(1);
+    Node->Exclusive =
+        isl_ast_expr_op_get_type(For.cond().get()) == isl_ast_expr_op_lt;
+    Node->Step = For.inc().get_val().num_si();
+    AllLoops.push_back(Node.get());
+    SmallVector<TreeNode *> Inside(Loops);
+    Inside.push_back(Node.get());
+    Add(For.body(), Inside, false);
+    Node->Innermost = AllLoops.back() == Node.get();
+  }
+  return Node;
+}
+
+std::vector<LoopTree::Carried> LoopTree::carriedBy(const TreeNode &Loop) const {
+  std::vector<Carried> Result;
+  // Accesses of one statement with equal subscripts need one test.
+  auto Distinct = [](const TreeNode &Node) {
+    SmallVector<std::pair<unsigned, bool>> Found;
+    ArrayRef<AccessFacts> All = Node.Place.Facts->Accesses;
+    for (auto [Index, Access] : enumerate(All)) {
+      auto *Same = find_if(Found, [&, &Access = Access](auto &Known) {
+        const AccessFacts &Other = All[Known.first];
+        return Other.Array == Access.Array && !Other.Conditional &&
+               Access.Subscripts && Other.Subscripts == Access.Subscripts;
+      });
+      if (Same == Found.end())
+        Found.emplace_back(Index, Access.MA->isWrite());
+      else
+        Same->second |= Access.MA->isWrite();
+    }
+    return Found;
+  };
+  for (TreeNode *From : Loop.Statements)
+    for (TreeNode *To : Loop.Statements)
+      for (auto [A, WritesA] : Distinct(*From))
+        for (auto [B, WritesB] : Distinct(*To)) {
+          if ((!WritesA && !WritesB) ||
+              From->Place.Facts->Accesses[A].Array !=
+                  To->Place.Facts->Accesses[B].Array)
+            continue;
+          isl::map Pairs = withDistance(
+              sameOuter(meetings(From->Place.elements(A), To->Place.elements(B)),
+                        Loop.depth()),
+              Loop.depth(), 1, {});
+          if (!provedEmpty(Pairs))
+            Result.push_back({From, To, Pairs});
+        }
+  return Result;
+}
+
+InnerLoop LoopTree::bodyOf(const TreeNode &Loop,
+                           ArrayRef<JammedLoop> Jams) const {
+  DenseSet<const ScopArrayInfo *> Local;
+  for (const ScratchLayout &Layout : Layouts)
+    if (is_contained(Layout.Scope, &Loop))
+      Local.insert(Layout.Array);
+  auto Sites = map_to_vector(
+      Loop.Statements, [](const TreeNode *Node) { return &Node->Place; });
+  return {M, Sites, Loop.depth() + 1, lanesOf(Jams, Loop.depth() + 1, true),
+          Local};
+}
+
+PlanOptions LoopTree::planOptions() const {
+  PlanOptions Options;
+  Options.UseRegisters = M.Steps.runs(Step::Registers);
+  return Options;
+}
+
+const InnerLoop &LoopTree::planOf(const TreeNode &Loop,
+                                  ArrayRef<JammedLoop> Jams, bool Final) {
+  std::vector<unsigned> Key;
+  for (const JammedLoop &Jam : Jams)
+    append_values(Key, Jam.Depth, Jam.Factor, Jam.Skew);
+  auto Found = Plans.find({&Loop, Key});
+  if (Found == Plans.end()) {
+    Found = Plans.try_emplace({&Loop, Key}, bodyOf(Loop, Jams)).first;
+    Found->second.findConflicts();
+  } else if (!Final) {
+    return Found->second;
+  }
+  PlanOptions Options = planOptions();
+  Options.UseRegisters &= Loop.Step == 1;
+  Options.Final = Final;
+  Found->second.plan(Options);
+  return Found->second;
+}
+
+bool chooseParallelLoops(LoopTree &Tree) {
+  bool Force = options::pollyFlag("polly-parallel-force");
+  bool Found = false;
+  for (TreeNode *Loop : Tree.AllLoops) {
+    if (!Tree.Regular || (Loop->Innermost && !Force) ||
+        any_of(Loop->Loops, [](TreeNode *Outer) { return Outer->Parallel; }))
+      continue;
+    Budget Limit(Tree.M.S.getIslCtx(), options::stepBudget());
+    ForwardingAction Action(ActionKind::Parallel, nullptr);
+    if (llvm::Loop *Origin = Loop->origin())
+      Action.Loc = Origin->getStartLoc();
+    // Polly passes a scalar to the threads as one shared location.
+    bool WritesScalar = any_of(Loop->Statements, [](TreeNode *Node) {
+      return any_of(Node->Place.Facts->Accesses, [](const AccessFacts &Access) {
+        return Access.MA->isWrite() && !Access.Array->isArrayKind();
+      });
+    });
+    Found |= Loop->Parallel = !WritesScalar && Tree.carriedBy(*Loop).empty() &&
+                              Tree.M.Log.admit(Action);
+  }
+  return Found;
+}
+
+} // namespace pollyforward

@@ -1,0 +1,203 @@
+//===- RegisterPlan.cpp - Which references can skip memory ----------------===//
+//
+// A stream in registers has one register for each offset, and they rotate at
+// the end of an iteration. Every load and store of the stream updates its
+// register, so a register is right from the first unconditional reference to
+// an element until the last.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/Registers/InnerLoop.h"
+#include "polly-ext/Support/Options.h"
+
+namespace pollyforward {
+
+class RegisterPlanner {
+public:
+  RegisterPlanner(InnerLoop &L, const PlanOptions &Options, bool Windows)
+      : L(L), Options(Options), Windows(Windows),
+        Spare(L.M.Target.Registers) {}
+
+  void plan(Stream &S);
+
+private:
+  bool decide(ActionKind Kind, const Reference &Ref,
+              Refusal Why = Refusal::None, int64_t Distance = 0);
+  bool hasOneType(const Stream &S) const;
+  bool canLoadEarly(const Reference &Ref) const;
+  void planInvariant(Stream &S);
+  void serveLoad(Stream &S, ArrayRef<unsigned> Earlier, unsigned Load);
+  void dropStore(Stream &S, unsigned Store, ArrayRef<unsigned> Later);
+
+  InnerLoop &L;
+  const PlanOptions &Options;
+  /// Whether values may be carried from one iteration to the next.
+  bool Windows;
+  int64_t Spare;
+};
+
+bool RegisterPlanner::decide(ActionKind Kind, const Reference &Ref, Refusal Why,
+                             int64_t Distance) {
+  if (!Options.Final)
+    return Why == Refusal::None;
+  MemoryAccess *MA = Ref.Facts->MA;
+  ForwardingAction Action(Kind,
+                          MA->isOriginalArrayKind() ? MA->getAccessInstruction()
+                                                    : MA->getAccessValue(),
+                          MA->getStatement(), Why);
+  Action.Relation = MA->getLatestAccessRelation();
+  if (Distance)
+    Action.Detail = formatv("(distance {0})", Distance);
+  if (!Action.refused())
+    return L.M.Log.admit(Action);
+  L.M.Log.record(Action);
+  return false;
+}
+
+/// Whether one register, through bit casts, can serve every reference.
+bool RegisterPlanner::hasOneType(const Stream &S) const {
+  Type *First = L.References[S.References.front()].Facts->Ty;
+  return all_of(S.References, [&](unsigned Index) {
+    Type *Ty = L.References[Index].Facts->Ty;
+    return Ty == First || (!Ty->isVectorTy() && !First->isVectorTy() &&
+                           CastInst::isBitCastable(Ty, First));
+  });
+}
+
+bool RegisterPlanner::canLoadEarly(const Reference &Ref) const {
+  return !Ref.isWrite() && !L.Sites[Ref.SiteIndex]->Conditional &&
+         L.M.Dereferenceable.contains(Ref.Facts->Array);
+}
+
+/// One element throughout. Loading it before the loop is safe if the first
+/// iteration is sure to touch it.
+void RegisterPlanner::planInvariant(Stream &S) {
+  const Reference &First = L.References[S.References.front()];
+  bool Touched = false, Written = false;
+  for (unsigned Index : S.References) {
+    const Reference &Ref = L.References[Index];
+    Touched |= !Ref.Conditional || canLoadEarly(Ref);
+    Written |= !Ref.Conditional && Ref.isWrite();
+  }
+  bool Delay = S.Writes && !S.ReadByOthers;
+  if ((!S.Reads && !Delay) ||
+      !decide(S.Writes ? ActionKind::Promote : ActionKind::Hoist, First,
+              S.Reads && !Touched ? Refusal::MayTrap : Refusal::None))
+    return;
+  S.InRegisters = true;
+  S.WriteBack = Delay;
+  S.Flagged = Delay && !Written;
+  if (S.Reads && (First.Conditional || !First.isWrite()))
+    S.Seeds.push_back({S.References.front(), 0, 0, false});
+  for (unsigned Index : S.References)
+    L.References[Index].UsesMemory = L.References[Index].isWrite() && !Delay;
+}
+
+void RegisterPlanner::serveLoad(Stream &S, ArrayRef<unsigned> Earlier,
+                                unsigned Load) {
+  Reference &Ref = L.References[Load];
+  auto Source = find_if(reverse(Earlier), [&](unsigned Index) {
+    return !L.References[Index].Conditional || L.References[Index].Early;
+  });
+  if (Source != Earlier.rend()) {
+    int64_t Distance = L.References[*Source].Offset - Ref.Offset;
+    bool Stored = any_of(
+        Earlier, [&](unsigned Index) { return L.References[Index].isWrite(); });
+    Refusal Why = Refusal::None;
+    if (Distance > options::MaxDistance)
+      Why = Refusal::DistanceTooLong;
+    else if (Distance && !Windows)
+      Why = Refusal::Vectorizes;
+    else if (Distance > Spare && !Stored)
+      Why = Refusal::OutOfRegisters;
+    if (decide(Stored ? ActionKind::Carry : ActionKind::Reuse, Ref, Why,
+               Distance)) {
+      S.InRegisters = true;
+      Ref.UsesMemory = false;
+      Spare -= Distance;
+      // A load that always runs vouches for the elements it is going to read.
+      // Otherwise the source does, once it has run for Distance iterations.
+      bool Sure = !Ref.Conditional || canLoadEarly(Ref);
+      if (!Sure)
+        L.Lead = std::max(L.Lead, Distance);
+      for (int64_t Ahead = 0; Ahead < Distance; ++Ahead)
+        S.Seeds.push_back({Load, Ref.Offset + Ahead, Ahead, Sure});
+      return;
+    }
+  }
+  if (Ref.Conditional && canLoadEarly(Ref) &&
+      decide(ActionKind::LoadEarly, Ref))
+    S.InRegisters = Ref.Early = true;
+}
+
+/// A store is dead if the element is sure to be stored again before memory is
+/// read. The last iterations have no such later store, so they run unchanged,
+/// and they must find in memory all that they read.
+void RegisterPlanner::dropStore(Stream &S, unsigned Store,
+                                ArrayRef<unsigned> Later) {
+  Reference &Ref = L.References[Store];
+  bool Read = false;
+  for (unsigned Index : Later) {
+    const Reference &Next = L.References[Index];
+    int64_t Distance = Ref.Offset - Next.Offset;
+    Read |= !Next.isWrite();
+    if ((!Next.isWrite() && Next.UsesMemory) || (Read && Distance) ||
+        Distance > options::MaxDistance)
+      return;
+    if (!Next.isWrite() || Next.Conditional)
+      continue;
+    if (decide(ActionKind::DropStore, Ref, Refusal::None, Distance)) {
+      S.InRegisters = true;
+      Ref.UsesMemory = false;
+      L.Tail = std::max(L.Tail, Distance);
+    }
+    return;
+  }
+}
+
+void RegisterPlanner::plan(Stream &S) {
+  if (S.Local || !S.Subscripts || !hasOneType(S))
+    return;
+  if (S.WrittenByOthers) {
+    if (!S.Moves || S.References.size() > 1)
+      decide(S.Moves ? ActionKind::Carry
+                     : (S.Writes ? ActionKind::Promote : ActionKind::Hoist),
+             L.References[S.References.back()], Refusal::MayBeOverwritten);
+    return;
+  }
+  if (!S.Moves)
+    return planInvariant(S);
+  ArrayRef<unsigned> Order = S.References;
+  for (auto [Place, Index] : enumerate(Order))
+    if (!L.References[Index].isWrite())
+      serveLoad(S, Order.take_front(Place), Index);
+  for (auto [Place, Index] : enumerate(Order))
+    if (L.References[Index].isWrite() && !L.References[Index].Conditional &&
+        !S.ReadByOthers)
+      dropStore(S, Index, Order.drop_front(Place + 1));
+  // Where two loads seed one register, the exact address must come last.
+  std::stable_partition(S.Seeds.begin(), S.Seeds.end(),
+                        [](const Seed &Each) { return Each.Clamp; });
+}
+
+void InnerLoop::assignRegisters(const PlanOptions &Options, bool Windows) {
+  Lead = Tail = 0;
+  for (Reference &Ref : References) {
+    Ref.UsesMemory = !Streams[Ref.StreamIndex].Local;
+    Ref.Early = false;
+  }
+  for (Stream &S : Streams) {
+    S.InRegisters = S.WriteBack = S.Flagged = false;
+    S.Seeds.clear();
+  }
+  if (!Options.UseRegisters)
+    return;
+  // Written streams first: they shorten the chains that bound the loop.
+  RegisterPlanner Planner(*this, Options, Windows);
+  for (bool Writes : {true, false})
+    for (Stream &S : Streams)
+      if (S.Writes == Writes)
+        Planner.plan(S);
+}
+
+} // namespace pollyforward

@@ -1,0 +1,74 @@
+//===- Journal.cpp - What was decided in one function ---------------------===//
+
+#include "polly-ext/Report/Journal.h"
+#include "polly-ext/Support/Options.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfo.h"
+
+namespace pollyforward {
+
+Journal::Journal(Function &F)
+    : Listening(!options::ReportDir.empty() ||
+                OptimizationRemarkEmitter::allowExtraAnalysis(F, RemarkPass)) {}
+
+DebugLoc userLocation(const DebugLoc &Loc) {
+  if (!Loc)
+    return Loc;
+  StringRef UserFile = Loc->getInlinedAtScope()->getFilename();
+  DILocation *Frame = Loc;
+  while (Frame->getFilename() != UserFile)
+    Frame = Frame->getInlinedAt();
+  return Frame;
+}
+
+std::string sourceName(Value *V) {
+  SmallVector<DbgVariableRecord *> Records;
+  if (!isa<Constant>(V) && !V->getType()->isVoidTy())
+    findDbgValues(V, Records);
+  // A variable of an inlined library function is not the user's.
+  for (DbgVariableRecord *Record : reverse(Records))
+    if (userLocation(Record->getDebugLoc()) == Record->getDebugLoc())
+      return Record->getVariable()->getName().str();
+  if (Value *Pointer = getLoadStorePointerOperand(V)) {
+    std::string Array = sourceName(getUnderlyingObject(Pointer, 0));
+    return Array.empty() || V->getType()->isPointerTy() ? Array : Array + "[]";
+  }
+  return V->getName().str();
+}
+
+static DebugLoc locationOf(const ForwardingAction &Action) {
+  if (Action.Loc)
+    return Action.Loc;
+  auto *Inst = dyn_cast_or_null<Instruction>(Action.Val);
+  if (!Inst)
+    return {};
+  // PHIs have no line; their first user usually has.
+  for (Instruction &Next :
+       make_range(Inst->getIterator(), Inst->getParent()->end()))
+    if (Next.getDebugLoc() && Next.getDebugLoc().getLine() &&
+        (&Next == Inst || Next.isTerminator() ||
+         is_contained(Next.operands(), Inst)))
+      return Next.getDebugLoc();
+  return {};
+}
+
+void Journal::record(const ForwardingAction &Action) {
+  if (!Listening)
+    return;
+  DebugLoc Loc = userLocation(locationOf(Action));
+  current().Actions.push_back(
+      {Action.Kind, Action.Why, Action.Val ? sourceName(Action.Val) : "",
+       Action.Target ? Action.Target->getBaseName() : "",
+       stringFromIslObj(Action.Relation), Action.Detail, Action.Cost,
+       Loc ? Loc : current().Loc});
+}
+
+ScopRecord &Journal::beginScop(const Region &R) {
+  ScopRecord &Record = Scops.emplace_back();
+  if (Listening)
+    Record.Region = R.getNameStr();
+  return Record;
+}
+
+} // namespace pollyforward

@@ -1,0 +1,116 @@
+//===- Journal.h - What was decided in one function -------------*- C++ -*-===//
+//
+// Holds text and source locations only, so it outlives the IR and the SCoPs it
+// describes. Remarks and the JSON report are both written from it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POLLY_EXT_REPORT_JOURNAL_H
+#define POLLY_EXT_REPORT_JOURNAL_H
+
+#include "polly-ext/Forward/Action.h"
+#include "llvm/Support/TimeProfiler.h"
+#include <chrono>
+#include <list>
+
+namespace pollyforward {
+
+struct ActionRecord {
+  ActionKind Kind;
+  Refusal Why;
+  std::string Subject, Statement, Relation, Detail;
+  unsigned Cost;
+  DebugLoc Loc;
+};
+
+/// What became of a loop nest or a SCoP.
+struct Outcome {
+  Refusal Why = Refusal::None;
+  std::string Detail;
+  /// The cause of a refusal, where it has a place of its own.
+  DebugLoc Loc;
+
+  Outcome() = default;
+  Outcome(Refusal Why, std::string Detail = "", DebugLoc Loc = {})
+      : Why(Why), Detail(std::move(Detail)), Loc(std::move(Loc)) {}
+  bool refused() const { return Why != Refusal::None; }
+};
+
+struct ScopRecord {
+  std::string Region, Schedule, RunTimeCheck;
+  DebugLoc Loc;
+  Outcome Result;
+  unsigned ScalarsBefore = 0, ScalarsAfter = 0;
+  double CyclesBefore = 0, CyclesAfter = 0;
+  std::vector<ActionRecord> Actions;
+  MapVector<StringRef, double> Seconds;
+};
+
+struct NestVerdict {
+  DebugLoc Loc;
+  Outcome Result;
+};
+
+class Journal {
+public:
+  explicit Journal(Function &F);
+
+  /// Whether remarks or a report are wanted. If not, nothing is recorded.
+  bool listening() const { return Listening; }
+
+  /// Records the action, unless its debug counter says to skip it.
+  bool admit(const ForwardingAction &Action) {
+    if (!counterAllows(Action.Kind))
+      return false;
+    record(Action);
+    return true;
+  }
+  void record(const ForwardingAction &Action);
+
+  /// Later actions belong to this record.
+  ScopRecord &beginScop(const Region &R);
+  ScopRecord &current() { return Scops.empty() ? Preparation : Scops.back(); }
+
+  /// Runs \p Body as the step \p Name, for the report and -ftime-trace.
+  template <typename Callable> auto timed(StringRef Name, Callable Body) {
+    TimeTraceScope Trace("polly-forward " + Name.str());
+    Stopwatch Watch{current(), Name};
+    return Body();
+  }
+
+  /// Actions taken before there was a SCoP.
+  ScopRecord Preparation;
+  std::list<ScopRecord> Scops;
+  std::vector<NestVerdict> Nests;
+
+private:
+  struct Stopwatch {
+    using Clock = std::chrono::steady_clock;
+    ScopRecord &Record;
+    StringRef Name;
+    Clock::time_point Start = Clock::now();
+    ~Stopwatch() {
+      Record.Seconds[Name] +=
+          std::chrono::duration<double>(Clock::now() - Start).count();
+    }
+  };
+
+  bool Listening;
+};
+
+constexpr char RemarkPass[] = "polly-forward";
+
+/// The place in the user's own file that \p Loc was inlined into.
+DebugLoc userLocation(const DebugLoc &Loc);
+
+/// What the source calls a value, or the array that an access touches.
+std::string sourceName(Value *V);
+
+/// What was done to a SCoP, as part of a sentence.
+std::string summarize(const ScopRecord &Record);
+
+void emitRemarks(const Journal &J, Function &F);
+
+} // namespace pollyforward
+
+#endif

@@ -1,0 +1,106 @@
+//===- Remarks.cpp - The journal as optimisation remarks ------------------===//
+//
+// Each loop nest gets one passed or missed remark. Single actions and their
+// refusals are analysis remarks.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/Report/Journal.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include <map>
+#include <set>
+
+namespace pollyforward {
+
+static bool actsOnLoop(ActionKind Kind) {
+  return Kind >= ActionKind::Interchange && Kind <= ActionKind::Parallel;
+}
+
+static std::string subjectOf(const ActionRecord &Action) {
+  if (actsOnLoop(Action.Kind))
+    return Action.Loc ? formatv("loop at line {0}", Action.Loc.getLine()).str()
+                      : "a loop";
+  return Action.Subject.empty() ? "a value" : "'" + Action.Subject + "'";
+}
+
+static std::string sentence(const ActionRecord &Action) {
+  std::string Text = subjectOf(Action);
+  if (Action.Why == Refusal::None)
+    return Text + " " + textOf(Action.Kind).str() +
+           (Action.Detail.empty() ? "" : " " + Action.Detail);
+  if (Action.Kind == ActionKind::Expand)
+    Text += " stays a scalar";
+  else if (Action.Kind == ActionKind::CannotForward)
+    Text += " is not forwarded";
+  else
+    Text += " is not " + textOf(Action.Kind).str();
+  return Text + ": " + textOf(Action.Why).str() +
+         (Action.Detail.empty() ? "" : " " + Action.Detail);
+}
+
+std::string summarize(const ScopRecord &Record) {
+  // What changes the running code; the steps before only make way for it.
+  std::map<ActionKind, SetVector<std::string, std::vector<std::string>,
+                                 std::set<std::string>>>
+      Parts;
+  for (const ActionRecord &Action : Record.Actions)
+    if (Action.Why == Refusal::None && Action.Kind >= ActionKind::Interchange)
+      Parts[Action.Kind].insert(actsOnLoop(Action.Kind) ? sentence(Action)
+                                                        : subjectOf(Action));
+  std::vector<std::string> Clauses;
+  if (Record.ScalarsAfter < Record.ScalarsBefore)
+    Clauses.push_back(formatv("{0} of {1} scalar writes removed",
+                              Record.ScalarsBefore - Record.ScalarsAfter,
+                              Record.ScalarsBefore));
+  for (auto &[Kind, Subjects] : Parts)
+    Clauses.push_back(join(Subjects, ", ") +
+                      (actsOnLoop(Kind) ? "" : " " + textOf(Kind).str()));
+  return Clauses.empty() ? "regenerated from its model" : join(Clauses, "; ");
+}
+
+static std::string verdictText(const Outcome &Result) {
+  if (!Result.refused())
+    return "loop nest optimised: " + Result.Detail;
+  std::string Text = "loop nest left as it is: " + textOf(Result.Why).str();
+  if (DebugLoc Cause = userLocation(Result.Loc); Cause && Cause.getLine())
+    Text += formatv(" (line {0})", Cause.getLine());
+  return Result.Detail.empty() ? Text : Text + "; " + Result.Detail;
+}
+
+void emitRemarks(const Journal &J, Function &F) {
+  OptimizationRemarkEmitter ORE(&F);
+  const BasicBlock *Entry = &F.getEntryBlock();
+  for (const NestVerdict &Nest : J.Nests) {
+    std::string Text = verdictText(Nest.Result);
+    if (Nest.Result.refused())
+      ORE.emit(OptimizationRemarkMissed(RemarkPass, nameOf(Nest.Result.Why),
+                                        Nest.Loc, Entry)
+               << Text);
+    else
+      ORE.emit(OptimizationRemark(RemarkPass, "Optimised", Nest.Loc, Entry)
+               << Text);
+  }
+
+  // Copies of one source statement would repeat themselves.
+  std::set<std::pair<const DILocation *, std::string>> Said;
+  auto Explain = [&](const ScopRecord &Record) {
+    for (const ActionRecord &Action : Record.Actions) {
+      bool Refused = Action.Why != Refusal::None;
+      std::string Text = sentence(Action);
+      if (!Refused && Record.Result.refused())
+        Text += " (in the model only: the nest is left as it is)";
+      if ((Refused || !textOf(Action.Kind).empty()) &&
+          Said.emplace(Action.Loc.get(), Text).second)
+        ORE.emit(OptimizationRemarkAnalysis(
+                     RemarkPass,
+                     Refused ? nameOf(Action.Why) : nameOf(Action.Kind),
+                     Action.Loc, Entry)
+                 << Text);
+    }
+  };
+  Explain(J.Preparation);
+  for_each(J.Scops, Explain);
+}
+
+} // namespace pollyforward

@@ -1,0 +1,243 @@
+//===- ScopDriver.cpp - The way of one SCoP -------------------------------===//
+
+#include "polly-ext/ScopDriver.h"
+#include "polly-ext/CodeGen/CodeGen.h"
+#include "polly-ext/Extension.h"
+#include "polly-ext/Forward/Forward.h"
+#include "polly-ext/Order/Order.h"
+#include "polly-ext/Shapes/Shapes.h"
+#include "polly-ext/Support/PollySettings.h"
+#include "polly-ext/Verify/Verify.h"
+#include "polly/CodeGen/IslAst.h"
+#include "polly/DeLICM.h"
+#include "polly/DeadCodeElimination.h"
+#include "polly/FlattenSchedule.h"
+#include "polly/JSONExporter.h"
+#include "polly/MaximalStaticExpansion.h"
+#include "polly/ScheduleOptimizer.h"
+#include "polly/Simplify.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+
+namespace pollyforward {
+namespace {
+
+struct Extension {
+  ExtensionPoint Point;
+  StringRef Name;
+  std::function<void(Model &)> Body;
+};
+
+class ScopDriver {
+public:
+  ScopDriver(Model &M, TargetTransformInfo &TTI)
+      : M(M), S(M.S), Steps(M.Steps), Record(M.Log.current()), TTI(TTI),
+        Dependences(runDependenceAnalysis(S)) {}
+
+  Refusal refineModel();
+  void removeScalars();
+  void schedule();
+  Outcome generate(RegionInfo &RI, const TargetLibraryInfo &TLI,
+                   SmallVectorImpl<Function *> &Outlined);
+
+private:
+  /// Runs a step that keeps the meaning of the SCoP, and checks that it does.
+  void checked(StringRef Name, function_ref<void()> Body, bool KeepsFlow = true);
+  void extend(ExtensionPoint Point);
+  void simplify(PassPhase Phase);
+  void runIslScheduler();
+  bool estimates() const { return Steps.runs(PassPhase::CodeGen); }
+
+  Model &M;
+  Scop &S;
+  const Pipeline &Steps;
+  ScopRecord &Record;
+  TargetTransformInfo &TTI;
+  DependenceAnalysis::Result Dependences;
+  bool Simple = false, Broken = false;
+};
+
+} // namespace
+
+static std::vector<Extension> &extensions() {
+  static std::vector<Extension> Registered;
+  return Registered;
+}
+
+void registerStep(ExtensionPoint Point, StringRef Name,
+                  std::function<void(Model &)> Body) {
+  extensions().push_back({Point, Name, std::move(Body)});
+}
+
+void ScopDriver::checked(StringRef Name, function_ref<void()> Body,
+                         bool KeepsFlow) {
+  if (Broken)
+    return;
+  std::optional<ValueFlow> Flow;
+  if (options::Verify && KeepsFlow)
+    Flow.emplace(S);
+  M.Log.timed(Name, Body);
+  M.forgetFacts();
+  Dependences.abandonDependences();
+  if (!options::Verify)
+    return;
+  std::string Fault = findBrokenInvariant(S);
+  if (Fault.empty() && Flow)
+    Fault = Flow->compare();
+  Broken = !Fault.empty();
+  if (Broken)
+    S.getFunction().getContext().emitError(
+        formatv("polly-forward-verify: after step '{0}' in function '{1}': {2}",
+                Name, S.getFunction().getName(), Fault)
+            .str());
+}
+
+void ScopDriver::extend(ExtensionPoint Point) {
+  for (const Extension &Each : extensions())
+    if (Each.Point == Point)
+      checked(Each.Name, [&] { Each.Body(M); });
+}
+
+void ScopDriver::simplify(PassPhase Phase) {
+  if (Steps.runs(Phase) && !std::exchange(Simple, true))
+    checked("simplify", [&] { runSimplify(S, Phase == PassPhase::Simplify1); }, false);
+}
+
+Refusal ScopDriver::refineModel() {
+  if (Steps.runs(Step::Sizes))
+    if (Refusal Why = M.Log.timed("sizes", [&] { return assumeUsualSizes(M); });
+        Why != Refusal::None)
+      return Why;
+  if (Steps.runs(Step::Shapes))
+    M.Log.timed("shapes", [&] {
+      recoverShapes(M);
+      assumeInsideObjects(M);
+    });
+  Record.ScalarsBefore = countScalarWritesInLoops(S);
+  if (estimates())
+    Record.CyclesBefore = M.Log.timed("estimate", [&] { return cyclesAsWritten(M); });
+  if (Steps.runs(PassPhase::Flatten))
+    runFlattenSchedulePass(S);
+  if (Steps.runs(PassPhase::PrintDependences))
+    Dependences.getDependences(OptAnalysisLevel).print(outs());
+  if (Steps.runs(PassPhase::ImportJScop)) {
+    runImportJSON(S, Dependences);
+    S.markAsOptimized();
+  }
+  return Refusal::None;
+}
+
+void ScopDriver::removeScalars() {
+  extend(ExtensionPoint::BeforeForwarding);
+  simplify(PassPhase::Simplify0);
+  if (Steps.runs(PassPhase::Optree))
+    checked("forward", [&] { Simple &= !forwardScalars(M); });
+  if (Steps.runs(Step::Homes)) {
+    simplify(PassPhase::Simplify1);
+    checked("homes", [&] { Simple &= !giveHomes(M); });
+  }
+  if (Steps.runs(PassPhase::DeLICM))
+    checked("delicm", [&] { Simple &= !runDeLICM(S); }, false);
+  simplify(PassPhase::Simplify1);
+  keepDependencesOfRedirectedAccesses(S);
+  if (Steps.runs(PassPhase::DeadCodeElimination))
+    checked("dce", [&] { runDeadCodeElim(S, Dependences); }, false);
+  if (Steps.runs(PassPhase::MaximumStaticExtension))
+    checked("mse", [&] { runMaximalStaticExpansion(S, Dependences); }, false);
+  Record.ScalarsAfter = countScalarWritesInLoops(S);
+}
+
+void ScopDriver::runIslScheduler() {
+  // It may reorder a reduction, and its matrix-product matcher adds copies.
+  bool KeepsFlow = !options::given("polly-pattern-matching-based-opts") &&
+                   none_of(S.access_functions(), [](const auto &MA) {
+                     return MA->isReductionLike();
+                   });
+  checked("opt-isl", [&] {
+    // The matcher's loops take seconds to generate, so it runs on request.
+    PollySettings Settings;
+    if (!options::given("polly-matmul-opt") && !options::given("polly-tc-opt"))
+      Settings.setDefault("polly-pattern-matching-based-opts", false);
+    runIslScheduleOptimizer(S, &TTI, Dependences);
+  }, KeepsFlow);
+}
+
+void ScopDriver::schedule() {
+  extend(ExtensionPoint::BeforeScheduling);
+  if (Steps.runs(Step::Order)) {
+    checked("order", [&] { chooseLoopOrder(M); });
+    if (options::pollyFlag("polly-print-opt-isl"))
+      outs() << "Calculated schedule:\n" << S.getScheduleTree().get() << '\n';
+  } else if (Steps.runs(PassPhase::Optimization)) {
+    runIslScheduler();
+  }
+  extend(ExtensionPoint::AfterScheduling);
+  if (M.Log.listening())
+    Record.Schedule = stringFromIslObj(S.getSchedule());
+  if (Steps.runs(PassPhase::ExportJScop))
+    runExportJSON(S);
+  if (Steps.runs(PassPhase::AstGen) && options::pollyFlag("polly-print-ast")) {
+    PollySettings Settings;
+    Settings.set(PollyProcessUnprofitable, true);
+    runIslAstGen(S, Dependences);
+  }
+}
+
+/// A call that sets errno must run even if its result is no longer used.
+static bool hasLostCall(Model &M) {
+  DenseSet<Instruction *> Kept;
+  for (ScopStmt &Stmt : M.S)
+    if (!Stmt.isCopyStmt())
+      Kept.insert_range(instructionsOf(Stmt));
+  for (BasicBlock *BB : M.S.blocks())
+    for (Instruction &Inst : *BB)
+      if (isa<CallInst>(Inst) && !isa<IntrinsicInst>(Inst) &&
+          Inst.mayWriteToMemory() && !Kept.contains(&Inst) &&
+          !provedEmpty(M.S.getDomainConditions(BB).intersect_params(M.Check)))
+        return true;
+  return false;
+}
+
+Outcome ScopDriver::generate(RegionInfo &RI, const TargetLibraryInfo &TLI,
+                             SmallVectorImpl<Function *> &Outlined) {
+  if (Broken || !Steps.runs(PassPhase::CodeGen))
+    return Refusal::Disabled;
+  if (S.isEmpty() || hasLostCall(M))
+    return Refusal::NothingToGain;
+  std::unique_ptr<LoopTree> Tree =
+      M.Log.timed("ast", [&] { return LoopTree::build(M); });
+  if (!Tree)
+    return Refusal::OverBudget;
+  bool Threads = options::pollyFlag("polly-parallel") &&
+                 M.Log.timed("parallel", [&] { return chooseParallelLoops(*Tree); });
+  if (!M.Log.timed("scratch", [&] { return layOutScratch(*Tree); }))
+    return Refusal::OverBudget;
+  if (!all_of(Tree->Layouts, std::mem_fn(&ScratchLayout::fitsStack)) &&
+      !(TLI.has(LibFunc_malloc) && TLI.has(LibFunc_free)))
+    return Refusal::NoHeap;
+  Record.CyclesAfter =
+      M.Log.timed("registers", [&] { return chooseRegisterBlocks(*Tree); });
+  if (!M.Forced && !Threads && !S.isOptimized() &&
+      Record.CyclesAfter * Machine::Margin >= Record.CyclesBefore)
+    return Refusal::NotFaster;
+
+  M.Log.timed("codegen", [&] {
+    isl::ast_expr Check = buildRunTimeCheck(M);
+    if (M.Log.listening())
+      Record.RunTimeCheck = Check.to_C_str();
+    generateCode(*Tree, Check, RI, Outlined);
+  });
+  return {Refusal::None, summarize(Record)};
+}
+
+Outcome optimizeScop(Model &M, RegionInfo &RI, const TargetLibraryInfo &TLI,
+                     TargetTransformInfo &TTI,
+                     SmallVectorImpl<Function *> &Outlined) {
+  ScopDriver Driver(M, TTI);
+  if (Refusal Why = Driver.refineModel(); Why != Refusal::None)
+    return Why;
+  Driver.removeScalars();
+  Driver.schedule();
+  return Driver.generate(RI, TLI, Outlined);
+}
+
+} // namespace pollyforward

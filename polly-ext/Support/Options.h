@@ -1,0 +1,38 @@
+//===- Options.h - Our command-line options, and Polly's --------*- C++ -*-===//
+
+#ifndef POLLY_EXT_SUPPORT_OPTIONS_H
+#define POLLY_EXT_SUPPORT_OPTIONS_H
+
+#include "polly-ext/Support/Common.h"
+
+namespace pollyforward::options {
+
+extern cl::opt<bool> Enabled;
+extern cl::opt<bool> Verify;
+extern cl::opt<std::string> ReportDir;
+extern cl::opt<std::string> DotDir;
+extern cl::opt<unsigned> MaxBlocks;
+extern cl::opt<unsigned> MaxAccesses;
+extern cl::opt<unsigned> MaxInstructions;
+extern cl::opt<unsigned> MaxDivisions;
+extern cl::opt<unsigned> MaxDepth;
+extern cl::opt<unsigned> MaxScratchMiB;
+extern cl::opt<unsigned> MaxDistance;
+
+/// isl operations for one question, and for one whole step.
+unsigned long questionBudget();
+unsigned long stepBudget();
+
+/// One of Polly's own Boolean options.
+cl::opt<bool> &pollyFlag(StringRef Name);
+/// Whether the user gave one of Polly's options.
+bool given(StringRef Name);
+/// Whether one of Polly's enumerated options has the value \p Choice.
+bool chosen(StringRef Name, StringRef Choice);
+
+/// Whether the user gave an option that steers Polly's own scheduler.
+bool steersIslScheduler();
+
+} // namespace pollyforward::options
+
+#endif

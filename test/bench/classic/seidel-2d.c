@@ -1,0 +1,19 @@
+// Nine-point Gauss-Seidel smoothing.
+#include "classic.h"
+enum { STEPS = SCALED(30), N = SCALED(500) };
+
+KERNEL kernel(int steps, int n, double A[DIM(n, N)][DIM(n, N)]) {
+  for (int t = 0; t < steps; t++)
+    for (int i = 1; i < n - 1; i++)
+      for (int j = 1; j < n - 1; j++)
+        A[i][j] = (A[i - 1][j - 1] + A[i - 1][j] + A[i - 1][j + 1] + A[i][j - 1] + A[i][j] +
+                   A[i][j + 1] + A[i + 1][j - 1] + A[i + 1][j] + A[i + 1][j + 1]) / 9;
+}
+
+int main(void) {
+  const int steps = SIZE(STEPS), n = SIZE(N);
+  ARRAY(A, n * n);
+  TIME(1, kernel(steps, n, (void *)A));
+  RESULT(A, n * n);
+  FINISH();
+}
