@@ -171,9 +171,10 @@ void RegionDriver::showDetection() {
 
 std::unique_ptr<Scop> RegionDriver::model(Region &R) {
   Modelling Settings(Steps, HoistLoads, MathCalls);
-  // Code generated next to it may have changed a region since its detection.
-  bool Stale = Detection.ValidRegions.insert(&R) || Generated;
-  if (!Detection.isMaxRegionInScop(R, Stale))
+  // Detect it afresh: it may lie inside what was detected, or have changed
+  // when code was generated next to it.
+  Detection.ValidRegions.insert(&R);
+  if (!Detection.isMaxRegionInScop(R, true))
     return nullptr;
   return ScopBuilder(&R, FAM.getResult<AssumptionAnalysis>(F),
                      FAM.getResult<AAManager>(F), F.getDataLayout(),
@@ -249,8 +250,11 @@ void RegionDriver::visit(Region &R) {
     return;
   std::optional<Outcome> Result = attempt(R, Loops);
   if (Result)
-    for (Loop *L : Loops)
-      Nests.note(*L, *Result);
+    for (Loop *L : Loops) {
+ if (!Result->refused())
+ Result->Detail = summarize(Log.current(), L->getOutermostLoop());
+ Nests.note(*L, *Result);
+ }
   static constexpr Refusal Final[] = {Refusal::None, Refusal::NothingToGain,
                                       Refusal::NotFaster, Refusal::Disabled};
   if (Steps.Custom || (Result && is_contained(Final, Result->Why)))

@@ -93,8 +93,11 @@ void ScopDriver::checked(StringRef Name, function_ref<void()> Body,
 
 void ScopDriver::extend(ExtensionPoint Point) {
   for (const Extension &Each : extensions())
-    if (Each.Point == Point)
-      checked(Each.Name, [&] { Each.Body(M); });
+    if (Each.Point == Point) {
+ isl::union_map Old = S.getSchedule();
+ checked(Each.Name, [&] { Each.Body(M); });
+ M.Reordered |= !S.getSchedule().is_subset(Old).is_true();
+ }
 }
 
 void ScopDriver::simplify(PassPhase Phase) {
@@ -115,8 +118,8 @@ Refusal ScopDriver::refineModel() {
   Record.ScalarsBefore = countScalarWritesInLoops(S);
   if (estimates())
     Record.CyclesBefore = M.Log.timed("estimate", [&] { return cyclesAsWritten(M); });
-  if (Steps.runs(PassPhase::Flatten))
-    runFlattenSchedulePass(S);
+  M.Reordered = Steps.runs(PassPhase::Flatten) || Steps.runs(PassPhase::ImportJScop);
+ if (Steps.runs(PassPhase::Flatten)) runFlattenSchedulePass(S);
   if (Steps.runs(PassPhase::PrintDependences))
     Dependences.getDependences(OptAnalysisLevel).print(outs());
   if (Steps.runs(PassPhase::ImportJScop)) {
@@ -159,6 +162,7 @@ void ScopDriver::runIslScheduler() {
       Settings.setDefault("polly-pattern-matching-based-opts", false);
     runIslScheduleOptimizer(S, &TTI, Dependences);
   }, KeepsFlow);
+ M.Reordered = true;
 }
 
 void ScopDriver::schedule() {
@@ -226,7 +230,7 @@ Outcome ScopDriver::generate(RegionInfo &RI, const TargetLibraryInfo &TLI,
       Record.RunTimeCheck = Check.to_C_str();
     generateCode(*Tree, Check, RI, Outlined);
   });
-  return {Refusal::None, summarize(Record)};
+  return {};
 }
 
 Outcome optimizeScop(Model &M, RegionInfo &RI, const TargetLibraryInfo &TLI,

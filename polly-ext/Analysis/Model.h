@@ -4,6 +4,7 @@
 #define POLLY_EXT_ANALYSIS_MODEL_H
 
 #include "polly-ext/Analysis/Machine.h"
+#include "polly-ext/Analysis/ProgramOrder.h"
 #include "polly-ext/Analysis/StatementFacts.h"
 #include "polly-ext/Report/Journal.h"
 #include "polly-ext/Support/Pipeline.h"
@@ -33,6 +34,10 @@ public:
   SetVector<const ScopArrayInfo *> Scratch;
   /// Arrays in which every modelled access is known not to trap.
   DenseSet<const ScopArrayInfo *> Dereferenceable;
+
+  /// Whether the schedule has been replaced.
+  bool Reordered = false;
+  ProgramOrder order() const { return {S, !Reordered}; }
 
   /// What every element of the array that the program touches is aligned to.
   Align alignmentOf(const ScopArrayInfo *Array) const;

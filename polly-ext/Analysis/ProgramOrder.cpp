@@ -18,6 +18,15 @@ unsigned commonLoops(const ScopStmt *A, const ScopStmt *B) {
   return Count;
 }
 
+SmallVector<BasicBlock *> blocksInOrder(const Region &R) {
+  SmallVector<BasicBlock *> Blocks;
+  SmallPtrSet<BasicBlock *, 32> Visited{R.getExit()};
+  for (BasicBlock *BB : post_order_ext(R.getEntry(), Visited))
+    Blocks.push_back(BB);
+  std::reverse(Blocks.begin(), Blocks.end());
+  return Blocks;
+}
+
 isl::map touchedElements(const MemoryAccess *MA) {
   return MA->getLatestAccessRelation().intersect_domain(
       MA->getStatement()->getDomain());
@@ -59,15 +68,11 @@ static void appendInTextOrder(Scop &S, ArrayRef<BasicBlock *> Blocks,
   }
 }
 
-ProgramOrder::ProgramOrder(Scop &S) : Original(S.isOriginalSchedule()) {
+ProgramOrder::ProgramOrder(Scop &S, bool Original) : Original(Original) {
   // In reverse post-order a loop's header precedes all that follows the loop,
   // so gathering each loop at its header keeps every forward edge forward.
-  SmallVector<BasicBlock *> Blocks;
-  SmallPtrSet<BasicBlock *, 32> Visited{S.getExit()};
-  append_range(Blocks, post_order_ext(S.getEntry(), Visited));
-  std::reverse(Blocks.begin(), Blocks.end());
   SetVector<ScopStmt *> Sorted;
-  appendInTextOrder(S, Blocks, 0, Sorted);
+ appendInTextOrder(S, blocksInOrder(S.getRegion()), 0, Sorted);
   for (ScopStmt *Stmt : Sorted) {
     Positions[Stmt] = Statements.size();
     Statements.push_back(Stmt);

@@ -16,7 +16,8 @@ namespace pollyforward {
 /// Valid until statements are added or the schedule is replaced.
 class ProgramOrder {
 public:
-  explicit ProgramOrder(Scop &S);
+  /// Unless \p Original, the order is that of the SCoP's current schedule.
+  ProgramOrder(Scop &S, bool Original);
 
   bool isOriginal() const { return Original; }
   /// All statements, in the order of the original text.
@@ -40,6 +41,9 @@ private:
 /// The number of the SCoP's loops around the statement, and around both.
 unsigned depthOf(const ScopStmt *Stmt);
 unsigned commonLoops(const ScopStmt *A, const ScopStmt *B);
+
+/// In reverse post-order.
+SmallVector<BasicBlock *> blocksInOrder(const Region &R);
 
 /// { Stmt[] -> Element[] } for the instances that run.
 isl::map touchedElements(const MemoryAccess *MA);

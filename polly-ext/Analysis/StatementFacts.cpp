@@ -4,7 +4,6 @@
 #include "polly-ext/Analysis/Machine.h"
 #include "polly-ext/Analysis/ProgramOrder.h"
 #include "polly/Simplify.h"
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/VectorUtils.h"
 
 namespace pollyforward {
@@ -14,10 +13,8 @@ std::vector<Instruction *> instructionsOf(ScopStmt &Stmt) {
   if (!Stmt.isRegionStmt())
     return Result;
   Scop &S = *Stmt.getParent();
-  SmallPtrSet<BasicBlock *, 8> Visited{Stmt.getRegion()->getExit()};
-  SmallVector<BasicBlock *> Blocks;
-  append_range(Blocks, post_order_ext(Stmt.getEntryBlock(), Visited));
-  for (BasicBlock *BB : drop_begin(reverse(Blocks)))
+  SmallVector<BasicBlock *> Blocks = blocksInOrder(*Stmt.getRegion());
+ for (BasicBlock *BB : drop_begin(Blocks))
     for (Instruction &Inst : *BB)
       if (!canSynthesize(&Inst, S, S.getSE(), Stmt.getSurroundingLoop()))
         Result.push_back(&Inst);

@@ -58,7 +58,7 @@ static int64_t copiesOf(const ScratchLayout &Layout) {
 Value *Generator::allocateScratch(Value *Proceed) {
   Value *Limit = Builder.getInt64(uint64_t{options::MaxScratchMiB} << 20);
   for (const ScratchLayout &Layout : Tree.Layouts) {
-    ArrayHandle &Handle = Arrays[Layout.Array];
+    ArrayHandle &Handle = Storage[&Layout];
     Value *Bytes =
         Builder.getInt64(copiesOf(Layout) * Layout.Array->getElemSizeInBytes());
     for (const ScratchLayout::Axis &Axis : Layout.Axes) {
@@ -113,7 +113,9 @@ void Generator::describeArrays() {
       if (!Array->isArrayKind() || Arrays.contains(Array))
         continue;
       ArrayHandle &Handle = Arrays[Array];
-      Handle.Base = publish(getLatestValue(Array->getBasePtr()));
+ if (M.Scratch.contains(Array))
+ continue;
+ Handle.Base = publish(getLatestValue(Array->getBasePtr()));
       for (unsigned Dim = 1; Dim < Array->getNumberOfDimensions(); ++Dim)
         Handle.Sizes.push_back(publish(Builder.CreateSExtOrTrunc(
             generateSCEV(Array->getDimensionSize(Dim)), Builder.getInt64Ty())));
@@ -150,7 +152,7 @@ void Generator::annotate(Instruction &Inst, const AccessFacts &Access) {
 Value *Generator::scratchAddress(const ScratchLayout &Layout,
                                  ArrayRef<Value *> Subscripts,
                                  const Position &At, const Lane &Shift) {
-  const ArrayHandle &Handle = Arrays[Layout.Array];
+  const ArrayHandle &Handle = Storage[&Layout];
   Value *Index = Builder.getInt64(0);
   auto Append = [&](Value *Extent, Value *Subscript) {
     Index = Builder.CreateAdd(Builder.CreateMul(Index, Extent), Subscript);
@@ -175,7 +177,7 @@ Value *Generator::scratchAddress(const ScratchLayout &Layout,
   Type *Ty = Layout.Array->getElementType();
   if (!Layout.fitsStack())
     return Builder.CreateInBoundsGEP(Ty, fetch(Handle.Base), Index);
-  Value *&Base = OnStack[{Builder.GetInsertBlock()->getParent(), Layout.Array}];
+  Value *&Base = OnStack[{Builder.GetInsertBlock()->getParent(), &Layout}];
   if (!Base)
     Base = allocate(Ty, Layout.Elements.value_or(0) * copiesOf(Layout),
                     "polly.scratch");
@@ -203,7 +205,7 @@ Value *Generator::address(const TreeNode &Node, unsigned Access,
           evaluate(Node.Build.expr_from(Function.at(static_cast<int>(Dim)))));
   }
   for (const ScratchLayout &Layout : Tree.Layouts)
-    if (Layout.Array == Facts.Array)
+    if (Layout.Array == Facts.Array && is_contained(Layout.Users, &Node))
       return scratchAddress(Layout, Subscripts, At, Shift);
 
   const ArrayHandle &Handle = Arrays[Facts.Array];

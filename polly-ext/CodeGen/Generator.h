@@ -128,7 +128,8 @@ private:
   std::pair<const TreeNode *, const Position *> Outlining;
   Registers *Active = nullptr;
   MapVector<const ScopArrayInfo *, ArrayHandle> Arrays;
-  DenseMap<std::pair<Function *, const ScopArrayInfo *>, Value *> OnStack;
+  DenseMap<const ScratchLayout *, ArrayHandle> Storage;
+ DenseMap<std::pair<Function *, const ScratchLayout *>, Value *> OnStack;
   SmallVector<Value *> OnHeap;
   /// Polly generates access number N of a statement as Marker[N].
   ScopArrayInfo *Marker = nullptr;

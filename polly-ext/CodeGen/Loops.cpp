@@ -231,18 +231,22 @@ void Generator::emitLoop(const TreeNode &Loop, const Position &At) {
       One.Short = Loop.Innermost;
       bind(One, Lane(One.Loops.size()));
       auto [From, To] = boundsOf(Loop);
-      Value *Edge = Before ? Plus(First, -1) : Max(First, Plus(Last, 1));
+      Value *Edge = Before ? Min(Plus(First, -1), Last) : Plus(Last, 1);
       if (Skew)
         Edge = Builder.CreateNSWSub(
             Edge, Builder.CreateNSWMul(One.RolledLanes[At.Jams.front().Depth],
                                        Builder.getInt64(Skew)));
-      emitRange(Loop, One, Before ? From : Edge, Before ? Min(To, Edge) : To);
+      emitRange(Loop, One, Before ? From : Max(From, Edge), Before ? Edge : To);
+      One.Short = false;
+      if (!Before && Loop.partsLanes(At.Jams))
+        for (const auto &Next : Loop.followers())
+          emit(*Next, One);
     });
   };
   if (VariesFirst || Lead)
     EmitEdge(true);
   emitRange(Loop, At, First, Last);
-  if (VariesLast || Tail)
+  if (VariesLast || Tail || Loop.partsLanes(At.Jams))
     EmitEdge(false);
 }
 
@@ -275,8 +279,11 @@ void Generator::emit(const TreeNode &Node, const Position &At,
                      std::optional<unsigned> OnlyLane) {
   switch (Node.Kind) {
   case TreeNode::Block:
-    for (const auto &Child : Node.Children)
+    for (const auto &Child : Node.Children) {
       emit(*Child, At, OnlyLane);
+      if (Child->partsLanes(At.Jams))
+        break;
+    }
     return;
   case TreeNode::If:
     return emitIf(Node, At, OnlyLane);

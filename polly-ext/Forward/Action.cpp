@@ -30,7 +30,7 @@ bool counterAllows(ActionKind Kind) {
 ForwardingAction ForwardingAction::onLoop(ActionKind Kind, const Loop *L,
                                           std::string Detail) {
   ForwardingAction Action(Kind, nullptr);
-  Action.Loc = L->getStartLoc();
+  Action.OnLoop = L;
   Action.Detail = std::move(Detail);
   return Action;
 }

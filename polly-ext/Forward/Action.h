@@ -73,8 +73,8 @@ struct ForwardingAction {
   isl::map Relation;
   /// More about the action or the refusal, for people.
   std::string Detail;
-  /// Where to report it; by default, at Val.
-  DebugLoc Loc;
+  /// The loop acted on.
+  const Loop *OnLoop = nullptr;
 
   ForwardingAction() = default;
   ForwardingAction(ActionKind Kind, Value *Val, ScopStmt *Target = nullptr,

@@ -29,7 +29,7 @@ namespace {
 class Forwarder {
 public:
   explicit Forwarder(Model &M)
-      : M(M), Order(M.S), Contents(M.S, Order),
+      : M(M), Order(M.order()), Contents(M.S, Order),
         Shown(options::pollyFlag("polly-print-optree") ||
               !options::DotDir.empty()) {}
 

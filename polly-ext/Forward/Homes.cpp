@@ -148,7 +148,7 @@ static Refusal whyNoHome(const Variable &Var, const ProgramOrder &Order) {
 bool giveHomes(Model &M) {
   if (!countScalarWritesInLoops(M.S))
     return false;
-  ProgramOrder Order(M.S);
+  ProgramOrder Order = M.order();
   bool Changed = false;
   for (const Variable &Var : findVariables(M.S, Order)) {
     MemoryAccess *First = Var.Accesses.front();

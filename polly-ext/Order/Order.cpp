@@ -139,7 +139,7 @@ bool ScheduleBuilder::admit(std::vector<Nest> &Nests) {
 }
 
 void chooseLoopOrder(Model &M) {
-  ProgramOrder Order(M.S);
+  ProgramOrder Order = M.order();
   if (!Order.isOriginal() || Order.statements().empty())
     return;
   for (ScopStmt *Stmt : Order.statements())
@@ -178,6 +178,7 @@ void chooseLoopOrder(Model &M) {
     return;
   }
   M.S.setScheduleTree(Schedule);
+ M.Reordered = true;
   for (const isl::set &Condition : Worthwhile)
     if (!M.Forced && isl_set_n_basic_set(Condition.get()) == 1 &&
         canHold(M, Condition))

@@ -44,7 +44,8 @@ public:
 private:
   Choice arrangeComponent(const Group &Component, const DependenceSet &Open);
   Choice fuse(ArrayRef<Choice> Parts, const DependenceSet &Open);
-  Choice makeLoop(Group Members, const DependenceSet &Open);
+  Choice fuseRun(ArrayRef<Choice> Run, const Loop *L, const DependenceSet &Open);
+ Choice makeLoop(Group Members, const DependenceSet &Open);
   std::vector<Group> legalLoops(const Group &Component,
                                 const DependenceSet &Open);
   void matchLoops(const Group &Component, Group &Partial,
@@ -54,7 +55,7 @@ private:
   Loop *origin(const Member &Placed) const {
     return Actors[Placed.Actor].loop(Placed.Dims.back());
   }
-  Loop *commonOrigin(const Choice &Part) const;
+  std::optional<Group> placeIn(const Choice &Part, const Loop *L) const;
 
   Model &M;
   ArrayRef<Actor> Actors;
@@ -219,38 +220,67 @@ Choice Search::arrangeComponent(const Group &Component,
   return Components[Key] = Best;
 }
 
-/// The source loop that the part's outermost loop stands for, if just one.
-Loop *Search::commonOrigin(const Choice &Part) const {
+/// The part's statements in the source loop \p L, next below the loops that
+/// they are in already; none if that loop is not left for all of them.
+std::optional<Group> Search::placeIn(const Choice &Part, const Loop *L) const {
   const Nest &Top = Part.Nests.front();
   if (!Top.isLoop())
-    return nullptr;
-  Loop *L = origin(Top.Members.front());
-  return all_of(Top.Members,
-                [&](const Member &Each) { return origin(Each) == L; })
-             ? L
-             : nullptr;
+    return std::nullopt;
+  Group Members = Top.Members;
+  for (Member &Each : Members) {
+    const Actor &A = Actors[Each.Actor];
+    Each.Split.reset();
+    Each.Dims.pop_back();
+    unsigned Dim = 0;
+    while (Dim < A.depth() && A.loop(Dim) != L)
+      ++Dim;
+    if (Dim == A.depth() || is_contained(Each.Dims, Dim))
+      return std::nullopt;
+    Each.Dims.push_back(Dim);
+  }
+  return Members;
 }
 
-/// One loop for all the parts if that pays, else the best of two halves.
+/// The costliest part names a loop, and its neighbours join it if that pays.
 Choice Search::fuse(ArrayRef<Choice> Parts, const DependenceSet &Open) {
-  if (Parts.size() == 1)
-    return Parts.front();
+  if (Parts.size() < 2)
+    return Parts.empty() ? Choice() : Parts.front();
+  const Choice *Main = max_element(
+      Parts, [](const Choice &A, const Choice &B) { return A.Cycles < B.Cycles; });
+  const Nest &Top = Main->Nests.front();
+  Loop *L = Top.isLoop() ? origin(Top.Members.front()) : nullptr;
+  const Choice *Begin = Main, *End = Main + 1;
+  if (placeIn(*Main, L)) {
+    while (Begin != Parts.begin() && placeIn(Begin[-1], L))
+      --Begin;
+    while (End != Parts.end() && placeIn(*End, L))
+      ++End;
+  }
+  Choice Result = fuse({Parts.begin(), Begin}, Open);
+  Result.append(fuseRun({Begin, End}, L, Open));
+  Result.append(fuse({End, Parts.end()}, Open));
+  return Result;
+}
+
+/// All the parts in the loop \p L if that pays, else each half by itself.
+Choice Search::fuseRun(ArrayRef<Choice> Run, const Loop *L,
+                       const DependenceSet &Open) {
+  if (Run.size() == 1)
+    return Run.front();
   Group Members;
   double Apart = 0;
-  for (const Choice &Part : Parts) {
-    append_range(Members, Part.Nests.front().Members);
+  for (const Choice &Part : Run) {
+    append_range(Members, placeIn(Part, L).value_or(Group()));
     Apart += Part.Cycles;
   }
-  for (Member &Each : Members)
-    Each.Split.reset();
   sort(Members,
        [](const Member &A, const Member &B) { return A.Actor < B.Actor; });
   if (Open.keptBy(Members))
     if (Choice Fused = makeLoop(Members, Open);
         Fused.Cycles <= Apart * FusionAllowance)
       return Fused;
-  Choice Result = fuse(Parts.take_front(Parts.size() / 2), Open);
-  Result.append(fuse(Parts.drop_front(Parts.size() / 2), Open));
+  Choice Result = fuse(Run.take_front(Run.size() / 2), Open);
+  Result.append(fuse(Run.drop_front(Run.size() / 2), Open));
   return Result;
 }
 
@@ -259,17 +289,7 @@ Choice Search::arrange(ArrayRef<Member> Statements, const DependenceSet &Open) {
   for (const Group &Component : Open.components(Statements))
     if (Parts.emplace_back(arrangeComponent(Component, Open)).Nests.empty())
       return Choice::impossible();
-  Choice Result;
-  for (ArrayRef<Choice> Rest = Parts; !Rest.empty();) {
-    Loop *L = commonOrigin(Rest.front());
-    ArrayRef<Choice> Run =
-        L ? Rest.take_while(
-                [&](const Choice &Part) { return commonOrigin(Part) == L; })
-          : Rest.take_front();
-    Result.append(fuse(Run, Open));
-    Rest = Rest.drop_front(Run.size());
-  }
-  return Result;
+  return fuse(Parts, Open);
 }
 
 std::vector<Nest> searchLoopOrder(Model &M, ArrayRef<Actor> Actors,

@@ -1,6 +1,7 @@
 //===- Survey.cpp - Which loops are worth a model, and why not ------------===//
 
 #include "polly-ext/Prepare/Survey.h"
+#include "polly-ext/Analysis/ProgramOrder.h"
 #include "polly-ext/Support/Options.h"
 #include "polly/ScopDetectionDiagnostic.h"
 #include "llvm/Demangle/Demangle.h"
@@ -164,9 +165,7 @@ static Outcome checkLimits(const Region &R, ArrayRef<BasicBlock *> Blocks,
 
 Outcome screenRegion(const Region &R, LoopInfo &LI, ScalarEvolution &SE,
                      bool Bounded) {
-  SmallVector<BasicBlock *> Blocks;
-  for (const BasicBlock *BB : R.blocks())
-    Blocks.push_back(const_cast<BasicBlock *>(BB));
+  SmallVector<BasicBlock *> Blocks = blocksInOrder(R);
   for (BasicBlock *BB : Blocks) {
     Loop *L = LI.getLoopFor(BB);
     bool InLoop = L && R.contains(L);

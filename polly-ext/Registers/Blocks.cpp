@@ -29,6 +29,8 @@ struct Legality {
   std::optional<unsigned> Skew;
   /// Whether a loop inside it may be jammed as well.
   bool AllowsInner = false;
+ /// The loop in its body at which the lanes must part, if any.
+ TreeNode *Parting = nullptr;
 };
 
 struct Blocking {
@@ -101,6 +103,29 @@ static bool runsForward(const LoopTree::Carried &Edge, const TreeNode &Loop,
   return Edge.From->Number <= Edge.To->Number || provedEmpty(Pairs);
 }
 
+/// \p Edges without what is kept anyway if the lanes part in \p Inner. A sink
+/// past the end of the source's own \p Inner loop runs after the parting, and
+/// so after all that an earlier lane does.
+static std::optional<std::vector<LoopTree::Carried>>
+beforeParting(ArrayRef<LoopTree::Carried> Edges, const TreeNode &Inner,
+              const Model &M) {
+  auto Iterators = map_to_vector(
+      Inner.Loops, [](const TreeNode *Outer) { return Outer->Iterator; });
+  std::optional<Affine> Last = linearize(Inner.Upper, Iterators, M.Params);
+  if (!Last)
+    return std::nullopt;
+  std::vector<LoopTree::Carried> Rest;
+  for (LoopTree::Carried Edge : Edges) {
+    if (Edge.To->Number > Inner.Statements.back()->Number)
+      continue;
+    if (is_contained(Edge.To->Loops, &Inner))
+      Edge.Pairs = withDistance(Edge.Pairs, *Last, Affine::variable(Inner.depth()),
+                                {}, Inner.Exclusive ? -1 : 0);
+    Rest.push_back(Edge);
+  }
+  return Rest;
+}
+
 /// How many loops deep the body of \p Loop goes.
 static unsigned reachOf(const TreeNode &Loop) {
   unsigned Depth = 0;
@@ -115,17 +140,18 @@ const Legality &BlockChooser::legality(const TreeNode &Loop) {
     return Entry->second;
   Budget Limit(Tree.M.S.getIslCtx(), options::stepBudget());
   std::vector<LoopTree::Carried> Edges = Tree.carriedBy(Loop);
-  auto Forward = [&](unsigned Skew, bool InnerJammed) {
-    return all_of(Edges, [&](const LoopTree::Carried &Edge) {
+  auto Forward = [&](ArrayRef<LoopTree::Carried> Left, unsigned Skew, bool InnerJammed) { return all_of(Left, [&](const LoopTree::Carried &Edge) {
       return runsForward(Edge, Loop, Skew, InnerJammed);
     });
   };
   bool Flat = reachOf(Loop) == 1;
   for (unsigned Skew = 0; Skew <= (Flat ? MaxSkew : 0); ++Skew)
-    if (Forward(Skew, false)) {
-      Entry->second = {Skew, !Flat && Forward(0, true)};
-      break;
-    }
+    if (Forward(Edges, Skew, false)) { Entry->second = {Skew, !Flat && Forward(Edges, 0, true)}; break; }
+  const TreeNode &Body = *Loop.Children.front();
+  for (const auto &Child : reverse(Body.Children))
+    if (!Entry->second.Skew && Body.Kind == TreeNode::Block && Child->Kind == TreeNode::Loop)
+      if (auto Left = beforeParting(Edges, *Child, Tree.M); Left && Forward(*Left, 0, false))
+        Entry->second = {0, !Flat && Forward(*Left, 0, true), Child.get()};
   if (!Entry->second.Skew) {
     auto Refused = ForwardingAction::onLoop(ActionKind::Jam, Loop.origin());
     Refused.Why = Limit.exceeded() ? Refusal::OverBudget : Refusal::Dependence;
@@ -209,9 +235,12 @@ Blocking BlockChooser::chooseForLoop(TreeNode &Loop, ArrayRef<JammedLoop> Jams,
       }))
     return Best;
   const Legality &Allowed = legality(Loop);
-  if (!Allowed.Skew)
+  // Lanes of an outer loop would have to part as well.
+  if (!Allowed.Skew || (Allowed.Parting && !Jams.empty()))
     return Best;
-  unsigned Most = Skewable ? std::min(*Allowed.Skew + 1, MaxSkew) : 0;
+  if (Allowed.Parting)
+    Allowed.Parting->Parting = true;
+  unsigned Most = Skewable && !Allowed.Parting ? std::min(*Allowed.Skew + 1, MaxSkew) : 0;
   for (unsigned Skew = *Allowed.Skew; Skew <= Most; ++Skew)
     for (unsigned Factor : Factors)
       if (Blocking Result = Try(Factor, Skew, Allowed.AllowsInner);
@@ -232,8 +261,13 @@ Blocking BlockChooser::choose(TreeNode &Node, ArrayRef<JammedLoop> Jams,
     return Node.Innermost ? estimate(Node, Jams)
                           : chooseForLoop(Node, Jams, MayJam);
   Blocking Sum;
-  for (const auto &Child : Node.Children)
+  for (const auto &Child : Node.Children) {
     Sum += choose(*Child, Jams, MayJam);
+    if (Child->partsLanes(Jams)) {
+      Jams = {};
+      MayJam = false;
+    }
+  }
   return Sum;
 }
 
@@ -245,8 +279,12 @@ void BlockChooser::commit(TreeNode &Node, SmallVector<JammedLoop, 2> Jams) {
   }
   if (Node.Jam > 1)
     Jams.push_back({Node.depth(), Node.Jam, Node.Skew});
-  for (const auto &Child : Node.Children)
-    commit(*Child, Jams);
+  bool Parted = false;
+  for (const auto &Child : Node.Children) {
+    if (!Parted)
+      commit(*Child, Jams);
+    Parted |= Child->partsLanes(Jams);
+  }
 }
 
 double chooseRegisterBlocks(LoopTree &Tree) {

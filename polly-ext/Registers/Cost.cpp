@@ -256,7 +256,7 @@ static bool carriesValuePastStore(const Loop &L) {
 double cyclesAsWritten(Model &M) {
   double Total = 0;
   MapVector<Loop *, std::vector<Site>> Bodies;
-  ProgramOrder Order(M.S);
+  ProgramOrder Order = M.order();
   for (ScopStmt *Stmt : Order.statements()) {
     const StatementFacts &Facts = M.facts(Stmt);
     Loop *L = Stmt->getSurroundingLoop();

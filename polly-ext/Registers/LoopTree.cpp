@@ -17,6 +17,12 @@ Loop *TreeNode::origin() const {
   return nullptr;
 }
 
+ArrayRef<std::unique_ptr<TreeNode>> TreeNode::followers() const {
+  return ArrayRef(Parent->Children)
+      .drop_until([&](const auto &Child) { return Child.get() == this; })
+      .drop_front();
+}
+
 SmallVector<Lane> lanesOf(ArrayRef<JammedLoop> Jams, unsigned Depth,
                           bool Innermost) {
   SmallVector<Lane> Lanes{Lane(Depth)};
@@ -111,7 +117,8 @@ std::unique_ptr<TreeNode> LoopTree::convert(const isl::ast_node &Ast,
   auto Add = [&](const isl::ast_node &Child, ArrayRef<TreeNode *> Around,
                  bool Under) {
     Node->Children.push_back(convert(Child, Around, Under));
-    append_range(Node->Statements, Node->Children.back()->Statements);
+    Node->Children.back()->Parent = Node.get();
+ append_range(Node->Statements, Node->Children.back()->Statements);
   };
   if (Type == isl_ast_node_user) {
     Node->Kind = TreeNode::Statement;
@@ -226,9 +233,9 @@ bool chooseParallelLoops(LoopTree &Tree) {
         any_of(Loop->Loops, [](TreeNode *Outer) { return Outer->Parallel; }))
       continue;
     Budget Limit(Tree.M.S.getIslCtx(), options::stepBudget());
-    ForwardingAction Action(ActionKind::Parallel, nullptr);
-    if (llvm::Loop *Origin = Loop->origin())
-      Action.Loc = Origin->getStartLoc();
+    // A loop over chunks goes by the name of the nest.
+ ScopStmt *First = Loop->Statements.back()->Place.Facts->Stmt;
+ auto Action = ForwardingAction::onLoop(ActionKind::Parallel, Loop->origin() ? Loop->origin() : First->getLoopForDimension(0));
     // Polly passes a scalar to the threads as one shared location.
     bool WritesScalar = any_of(Loop->Statements, [](TreeNode *Node) {
       return any_of(Node->Place.Facts->Accesses, [](const AccessFacts &Access) {

@@ -14,6 +14,11 @@
 
 namespace pollyforward {
 
+/// A loop that is being run several iterations at a time.
+struct JammedLoop {
+  unsigned Depth, Factor, Skew;
+};
+
 struct TreeNode {
   enum NodeKind : uint8_t { Block, Loop, If, Statement };
 
@@ -37,6 +42,10 @@ struct TreeNode {
   /// Iterations that run as one, and by how many iterations of the innermost
   /// loop each lags behind the one before.
   unsigned Jam = 1, Skew = 0;
+  /// For a loop in the body of a jammed one: after the iterations common to all
+  /// lanes, each lane finishes this loop and the rest of that body by itself.
+  bool Parting = false;
+  const TreeNode *Parent = nullptr;
 
   // Statements.
   Site Place;
@@ -44,13 +53,11 @@ struct TreeNode {
   unsigned Number = 0;
 
   unsigned depth() const { return Loops.size(); }
+  bool partsLanes(ArrayRef<JammedLoop> Jams) const { return Parting && !Jams.empty() && Jams.back().Depth + 1 == depth(); }
+ /// The nodes after this one in its block.
+ ArrayRef<std::unique_ptr<TreeNode>> followers() const;
   /// The source loop that this one runs over; null for a tile loop.
   llvm::Loop *origin() const;
-};
-
-/// A loop that is being run several iterations at a time.
-struct JammedLoop {
-  unsigned Depth, Factor, Skew;
 };
 
 /// The copies of a body under \p Jams, for \p Depth loop counters. Skews apply
@@ -69,7 +76,9 @@ struct ScratchLayout {
   };
 
   const ScopArrayInfo *Array;
-  /// Loops whose iterations all reuse the same storage.
+ /// The statements that share this storage. Others touch other elements.
+ SmallVector<const TreeNode *, 4> Users;
+ /// Loops whose iterations all reuse the same storage.
   SmallVector<TreeNode *, 4> Scope;
   /// The subscripts that vary within one such iteration, contiguous one last.
   SmallVector<Axis, 2> Axes;

@@ -99,7 +99,9 @@ static void chooseAxes(ScratchLayout &Layout, ArrayRef<ScratchUse> Uses,
 
 static ScratchLayout layOut(const ScopArrayInfo *Array,
                             ArrayRef<ScratchUse> Uses, LoopTree &Tree) {
-  ScratchLayout Layout{Array, {}, {}, {}};
+  ScratchLayout Layout{Array, {}, {}, {}, {}};
+ for (const ScratchUse &Use : Uses)
+ Layout.Users.push_back(Use.Node);
   if (Tree.Regular)
     Layout.Scope.assign(Uses.front().Node->Loops);
   for (const ScratchUse &Use : Uses)
@@ -120,6 +122,27 @@ static ScratchLayout layOut(const ScopArrayInfo *Array,
   return Layout;
 }
 
+/// Removes from \p Uses those that share elements with the first, directly or
+/// not. Where isl has split a loop, each part then keeps its own small storage.
+static SmallVector<ScratchUse> takeConnected(SmallVector<ScratchUse> &Uses) {
+  auto Touched = [](const ScratchUse &Use) {
+    return Use.Node->Place.elements(Use.Access).range();
+  };
+  SmallVector<ScratchUse> Group{Uses.front()};
+  Uses.erase(Uses.begin());
+  for (unsigned Next = 0; Next < Group.size(); ++Next) {
+    ScratchUse Known = Group[Next];
+    isl::set Elements = Touched(Known);
+    erase_if(Uses, [&](const ScratchUse &Use) {
+      if (Use.Node != Known.Node && provedEmpty(Touched(Use).intersect(Elements)))
+        return false;
+      Group.push_back(Use);
+      return true;
+    });
+  }
+  return Group;
+}
+
 bool layOutScratch(LoopTree &Tree) {
   Budget Limit(Tree.M.S.getIslCtx(), options::stepBudget());
   for (const ScopArrayInfo *Array : Tree.M.Scratch) {
@@ -128,8 +151,8 @@ bool layOutScratch(LoopTree &Tree) {
       for (auto [Index, Access] : enumerate(Node->Place.Facts->Accesses))
         if (Access.Array == Array)
           Uses.push_back({Node, static_cast<unsigned>(Index)});
-    if (!Uses.empty())
-      Tree.Layouts.push_back(layOut(Array, Uses, Tree));
+    while (!Uses.empty())
+      Tree.Layouts.push_back(layOut(Array, takeConnected(Uses), Tree));
   }
   return !Limit.exceeded();
 }

@@ -20,7 +20,9 @@ struct ActionRecord {
   Refusal Why;
   std::string Subject, Statement, Relation, Detail;
   unsigned Cost;
-  DebugLoc Loc;
+ DebugLoc Loc;
+ /// Identifies the outermost loop around it; not to be dereferenced.
+ const Loop *Nest;
 };
 
 /// What became of a loop nest or a SCoP.
@@ -106,8 +108,8 @@ DebugLoc userLocation(const DebugLoc &Loc);
 /// What the source calls a value, or the array that an access touches.
 std::string sourceName(Value *V);
 
-/// What was done to a SCoP, as part of a sentence.
-std::string summarize(const ScopRecord &Record);
+/// What was done to one nest of a SCoP, as part of a sentence.
+std::string summarize(const ScopRecord &Record, const Loop *Nest);
 
 void emitRemarks(const Journal &J, Function &F);
 

@@ -39,20 +39,16 @@ static std::string sentence(const ActionRecord &Action) {
          (Action.Detail.empty() ? "" : " " + Action.Detail);
 }
 
-std::string summarize(const ScopRecord &Record) {
-  // What changes the running code; the steps before only make way for it.
+std::string summarize(const ScopRecord &Record, const Loop *Nest) {
+  // Single operands are left to the analysis remarks.
   std::map<ActionKind, SetVector<std::string, std::vector<std::string>,
                                  std::set<std::string>>>
       Parts;
   for (const ActionRecord &Action : Record.Actions)
-    if (Action.Why == Refusal::None && Action.Kind >= ActionKind::Interchange)
+    if (Action.Why == Refusal::None && Action.Nest == Nest && Action.Kind >= ActionKind::ReloadPhi)
       Parts[Action.Kind].insert(actsOnLoop(Action.Kind) ? sentence(Action)
                                                         : subjectOf(Action));
   std::vector<std::string> Clauses;
-  if (Record.ScalarsAfter < Record.ScalarsBefore)
-    Clauses.push_back(formatv("{0} of {1} scalar writes removed",
-                              Record.ScalarsBefore - Record.ScalarsAfter,
-                              Record.ScalarsBefore));
   for (auto &[Kind, Subjects] : Parts)
     Clauses.push_back(join(Subjects, ", ") +
                       (actsOnLoop(Kind) ? "" : " " + textOf(Kind).str()));
