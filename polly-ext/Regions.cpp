@@ -116,7 +116,7 @@ void Verdicts::finish(Journal &Log, function_ref<Outcome(Loop &)> Explain) {
   // Unswitching leaves copies of a nest; the one that we got furthest with
   // speaks for them.
   auto Rank = [](const Outcome &Result) {
-    return std::pair(!Result.refused(), Result.Why != Refusal::NothingToGain);
+    return std::tuple(!Result.refused(), Result.Why != Refusal::NothingToGain, Result.Detail.size());
   };
   for (auto &[L, Nest] : Nests) {
     Outcome Result = Nest.Whole ? *Nest.Whole : Explain(*L);

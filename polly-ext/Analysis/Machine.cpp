@@ -11,18 +11,18 @@ Machine::Machine(const TargetTransformInfo &TTI)
                   8),
       Registers(TTI.getNumberOfRegisters(
           TTI.getRegisterClassForType(VectorBytes > 0))),
-      SecondLevelCacheBytes(
-          TTI.getCacheSize(TargetTransformInfo::CacheLevel::L2D)
+      TileBytes(8 * TTI.getCacheSize(TargetTransformInfo::CacheLevel::L2D)
               .value_or(256 * 1024)) {}
 
 namespace {
 struct Timing {
   unsigned Latency, Slots;
+ bool Divider = false;
 };
 } // namespace
 
 static Timing timingOf(const Instruction &Inst) {
-  constexpr Timing Free{0, 0}, Simple{1, 1}, Pipelined{3, 1}, Divide{14, 14},
+  constexpr Timing Free{0, 0}, Simple{1, 1}, Pipelined{4, 1}, Divide{14, 14, true},
       Call{40, 60};
   if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&Inst)) {
     if (Intrinsic->getIntrinsicID() == Intrinsic::sqrt)
@@ -46,6 +46,8 @@ static Timing timingOf(const Instruction &Inst) {
 }
 
 unsigned latencyOf(const Instruction &Inst) { return timingOf(Inst).Latency; }
+
+bool usesDivider(const Instruction &Inst) { return timingOf(Inst).Divider; }
 
 unsigned issueCost(const Instruction &Inst) { return timingOf(Inst).Slots; }
 

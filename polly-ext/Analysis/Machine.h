@@ -17,13 +17,17 @@ struct Machine {
 
   unsigned VectorBytes;
   unsigned Registers;
-  unsigned SecondLevelCacheBytes;
+  /// What a tile may fill of the outer caches.
+ unsigned TileBytes;
 
   static constexpr double LoadsPerCycle = 2;
   static constexpr double StoresPerCycle = 1;
   static constexpr double OperationsPerCycle = 3;
   static constexpr double InstructionsPerCycle = 5;
-  /// From the second-level cache, for rows that a loop streams through.
+  /// Instructions beyond one iteration that the core can overlap with it.
+  static constexpr double LookAhead = 100;
+  static constexpr unsigned DividerCycles = 4;
+  /// For rows that are new in each run of a loop; written ones count twice.
   static constexpr double StreamBytesPerCycle = 32;
   /// For an access that touches a new cache line in each iteration.
   static constexpr double NewLineCycles = 1.5;
@@ -40,6 +44,8 @@ struct Machine {
 
 /// Cycles from an instruction's operands to its result.
 unsigned latencyOf(const Instruction &Inst);
+
+bool usesDivider(const Instruction &Inst);
 
 /// Issue slots of the arithmetic units that an instruction takes.
 unsigned issueCost(const Instruction &Inst);

@@ -91,6 +91,43 @@ static void findPathsFrom(unsigned Read, ArrayRef<Instruction *> Code,
                                End->Reassociable && End->Opcode});
 }
 
+/// Lanes that agree on some reads share the work on them, and work on reads
+/// that a loop does not change leaves the loop.
+static void groupArithmetic(ArrayRef<Instruction *> Code, StatementFacts &Facts) {
+  constexpr unsigned MaxReads = 4;
+  using Inputs = decltype(Work::Reads);
+  DenseMap<Value *, Inputs> Known;
+  for (auto [Index, Access] : enumerate(Facts.Accesses))
+    if (Access.Ty && Access.MA->isRead())
+      Known[Access.MA->getAccessValue()] = {{static_cast<unsigned>(Index)}};
+  Scop &S = *Facts.Stmt->getParent();
+  for (Instruction *Inst : Code) {
+    if (Known.contains(Inst))
+      continue;
+    Inputs Reads(std::in_place);
+    for (Value *Operand : Inst->operand_values()) {
+      auto *Def = dyn_cast<Instruction>(Operand);
+      if (!Reads || !Def || !S.contains(Def))
+        continue;
+      Inputs Theirs = Known.lookup(Def);
+      if (Theirs)
+        append_range(*Reads, *Theirs);
+      sort(*Reads);
+      Reads->erase(unique(*Reads), Reads->end());
+      if (!Theirs || Reads->size() > MaxReads)
+        Reads.reset();
+    }
+    Known[Inst] = Reads;
+    auto *Group = find_if(Facts.Arithmetic, [&](const Work &Each) { return Each.Reads == Reads; });
+    if (Group == Facts.Arithmetic.end())
+      Group = &Facts.Arithmetic.emplace_back(Work{Reads});
+    // The divider works beside the other units.
+    bool Divides = usesDivider(*Inst);
+    Group->IssueSlots += Divides ? 1 : issueCost(*Inst);
+    Group->DividerCycles += Divides ? Machine::DividerCycles : 0;
+  }
+}
+
 StatementFacts::StatementFacts(ScopStmt &Statement, const isl::space &Params)
     : Stmt(&Statement), Domain(Statement.getDomain().align_params(Params)) {
   for (unsigned Dim = 0, Depth = depthOf(Stmt); Dim < Depth; ++Dim) {
@@ -110,15 +147,10 @@ StatementFacts::StatementFacts(ScopStmt &Statement, const isl::space &Params)
   std::vector<Instruction *> Code = instructionsOf(Statement);
   Instructions = Code.size();
   for (Instruction *Inst : Code) {
-    unsigned Slots = issueCost(*Inst);
-    // The divider works beside the other units.
-    bool Divides = Slots == latencyOf(*Inst) && Slots > 1;
-    IssueSlots += Divides ? 1 : Slots;
-    DividerCycles += Divides ? Slots / 3 : 0;
     if (auto *Call = dyn_cast<CallInst>(Inst))
       Vectorizable &= isTriviallyVectorizable(Call->getIntrinsicID());
-    Vectorizable &= !(Inst->isIntDivRem() && Divides);
-  }
+    Vectorizable &= !Inst->isIntDivRem() || isa<Constant>(Inst->getOperand(1)); }
+ groupArithmetic(Code, *this);
   for (auto [Read, Access] : enumerate(Accesses))
     if (Access.Ty && Access.MA->isRead())
       findPathsFrom(Read, Code, *this);

@@ -27,6 +27,13 @@ struct DataPath {
   bool Reassociable;
 };
 
+/// Instructions that depend on the same reads.
+struct Work {
+  /// Indices of accesses; none if the loop counters matter too.
+  std::optional<SmallVector<unsigned, 4>> Reads;
+  unsigned IssueSlots = 0, DividerCycles = 0;
+};
+
 /// Valid until the statement's accesses or its domain change.
 struct StatementFacts {
   StatementFacts(ScopStmt &Stmt, const isl::space &Params);
@@ -37,12 +44,11 @@ struct StatementFacts {
   /// In the order they run; conditional ones in any order among themselves.
   SmallVector<AccessFacts, 4> Accesses;
   SmallVector<DataPath, 4> Paths;
+ SmallVector<Work, 2> Arithmetic;
   /// Estimates, for each loop and for the statement.
   SmallVector<int64_t, 4> Trips;
   double Instances = 1;
   unsigned Instructions = 0;
-  unsigned IssueSlots = 0;
-  unsigned DividerCycles = 0;
   unsigned WidestBytes = 1;
   bool Vectorizable = true;
 

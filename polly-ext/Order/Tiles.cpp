@@ -10,7 +10,7 @@
 namespace pollyforward {
 
 /// Long enough that entering the innermost loop does not count.
-constexpr int64_t InnerTileBytes = 4096;
+constexpr int64_t InnerTileBytes = 8192;
 /// Tile sizes are multiples of this, which every register block divides.
 constexpr int64_t TileUnit = 24;
 /// Iterations that reuse a tile, where other statements share their loop.
@@ -42,7 +42,7 @@ static std::optional<Nest> tileMatrix(Model &M, ArrayRef<Actor> Actors,
     return std::nullopt;
   const Nest &Inner = Middle.Body.front();
   int64_t RowBytes = 0, Rows = 0, Columns = 0;
-  int64_t Budget = M.Target.SecondLevelCacheBytes;
+  int64_t Budget = M.Target.TileBytes;
   for (const Member &Each : Inner.Members) {
     const Actor &A = Actors[Each.Actor];
     Site Place = A.under(Each.Dims);
@@ -61,15 +61,15 @@ static std::optional<Nest> tileMatrix(Model &M, ArrayRef<Actor> Actors,
       RowBytes += Columns * Access.Array->getElemSizeInBytes();
     }
   }
-  if (Rows * RowBytes <= 2 * Budget || Inner.Members.front().Split ||
+  bool Unknown = Rows == Machine::UnknownTrips && Columns == Machine::UnknownTrips;
+ if ((Rows * RowBytes <= 4 * Budget && !Unknown) || Inner.Members.front().Split ||
       !Open.keptBy(Middle.Members))
     return std::nullopt;
 
   Nest Result = loopAround(restrictTo(Outer, Middle), {Middle});
   int64_t Width = InnerTileBytes / Actors[Inner.Members.front().Actor]
                                        .Facts->WidestBytes;
-  if (Columns > 2 * Width && Open.keptBy(Inner.Members)) {
-    RowBytes = RowBytes / Columns * Width;
+  if ((Columns > 2 * Width || Columns == Machine::UnknownTrips) && Open.keptBy(Inner.Members)) { RowBytes = RowBytes / Columns * Width;
     Result = loopAround(Inner.Members, {Result}, Width);
   }
   int64_t Height = std::max<int64_t>(Budget / RowBytes / TileUnit, 1) * TileUnit;

@@ -193,7 +193,9 @@ Blocking BlockChooser::estimate(TreeNode &Loop, ArrayRef<JammedLoop> Jams) {
   Body.assumeConflictsOf(Single);
   Body.plan(Tree.planOptions());
   double Cycles = Body.Cycles * Instances;
-  return {Cycles, Cycles * std::pow(LanePenalty, Lanes), {}};
+  // LLVM packs the lanes of a scalar loop into vectors by twos and fours.
+  bool Uneven = Body.Width == 1 && !isPowerOf2_32(Lanes);
+  return {Cycles, Cycles * std::pow(LanePenalty, Lanes) * (Uneven ? Machine::Margin : 1), {}};
 }
 
 /// The share of a loop's iterations that blocks of \p Factor leave over.

@@ -7,6 +7,7 @@
 
 #include "polly-ext/Analysis/ProgramOrder.h"
 #include "polly-ext/Registers/InnerLoop.h"
+#include <set>
 
 namespace pollyforward {
 
@@ -21,15 +22,23 @@ public:
 
 private:
   struct Usage {
-    double Loads = 0, Stores = 0, Operations = 0, Divider = 0, Bytes = 0;
-    double NewLines = 0, Branches = 0, Registers = 0, Entry = 0;
+    double Loads = 0, Stores = 0, Operations = 0, Divider = 0; double NewLines = 0, Registers = 0, Entry = 0;
+  };
+
+  struct Chains {
+    /// By how much the time at which values are ready grows in each iteration.
+    double Recurrence = 0;
+    /// The longest chain through stores within one iteration.
+    double Within = 0;
   };
 
   int64_t trips() const;
   std::optional<int64_t> stride(const Stream &S) const;
   bool sharesLines(const Stream &A, const Stream &B) const;
   void addStream(const Stream &S, unsigned Width, Usage &Total) const;
-  double latency(bool WithReductions) const;
+  void addArithmetic(unsigned SiteIndex, Usage &Total) const;
+ double streamedBytes() const;
+ Chains latency(bool WithReductions) const;
 
   const InnerLoop &L;
   const PlanOptions &Options;
@@ -92,24 +101,53 @@ void CostEstimator::addStream(const Stream &S, unsigned Width,
       (Ref.isWrite() ? Total.Stores : Total.Loads) += Width / 2.0;
   }
   Total.Registers += static_cast<double>(S.Seeds.size());
-  if (any_of(make_range(L.Streams.data(), &S),
-             [&](const Stream &Other) { return sharesLines(S, Other); }))
-    return;
-  if (Far)
+  if (Far && none_of(make_range(L.Streams.data(), &S), [&](const Stream &Other) { return sharesLines(S, Other); }))
     Total.NewLines += Width;
-  else
-    Total.Bytes += static_cast<double>(std::abs(*Stride) * Size * Width);
 }
 
-/// By how much the time at which values are ready grows in each iteration.
-double CostEstimator::latency(bool WithReductions) const {
+/// For one scalar iteration. Of each family only one access in each lane
+/// counts, as the others touch rows that are near at hand. A row that every run
+/// of the loop touches counts half.
+double CostEstimator::streamedBytes() const {
+  SmallDenseMap<unsigned, const Reference *> Leaders;
+  SmallDenseSet<unsigned, 16> Counted;
+  double Bytes = 0;
+  for (const Reference &Ref : L.References) {
+    const Stream &S = L.Streams[Ref.StreamIndex];
+    if (S.Local || !S.Moves || !S.Subscripts || L.Depth < 2) continue;
+    bool Fresh = any_of(*S.Subscripts, [&](const Affine &Subscript) { return Subscript.dim(L.Depth - 2); });
+    const Reference *Leader = Leaders.try_emplace(S.Family, &Ref).first->second;
+    if (Leader->Facts == Ref.Facts && Counted.insert(Ref.StreamIndex).second)
+      Bytes += S.Array->getElemSizeInBytes() * (S.Writes ? 2 : 1) * (Fresh ? 1 : 0.5);
+  }
+  return Bytes;
+}
+
+void CostEstimator::addArithmetic(unsigned SiteIndex, Usage &Total) const {
+  for (const Work &Part : L.Sites[SiteIndex]->Facts->Arithmetic) {
+    std::set<SmallVector<std::pair<unsigned, int64_t>, 4>> Distinct;
+    size_t Copies = 0;
+    for (unsigned Lane = 0; Lane < L.Lanes.size(); ++Lane) {
+      SmallVector<std::pair<unsigned, int64_t>, 4> Inputs;
+      bool Shared = Part.Reads.has_value(), Moves = false;
+      for (unsigned Access : Part.Reads.value_or(SmallVector<unsigned, 4>())) {
+        const Reference &Ref = L.reference(SiteIndex, Lane, Access);
+        const Stream &S = L.Streams[Ref.StreamIndex];
+        Inputs.emplace_back(Ref.StreamIndex, Ref.Offset);
+        Shared &= !S.Writes && !S.WrittenByOthers;
+        Moves |= S.Moves;
+      }
+      Copies += !Shared || (Moves && Distinct.insert(Inputs).second);
+    }
+    Total.Operations += static_cast<double>(Part.IssueSlots * Copies);
+    Total.Divider += static_cast<double>(Part.DividerCycles * Copies);
+  }
+}
+
+CostEstimator::Chains CostEstimator::latency(bool WithReductions) const {
   constexpr int Warm = 12, Measured = 12;
-  if (none_of(L.Streams, [&](const Stream &S) {
-        const Reference &First = L.References[S.References.front()];
-        const Reference &Last = L.References[S.References.back()];
-        return S.Reads && S.Writes && (!S.Moves || First.Offset != Last.Offset);
-      }))
-    return 0;
+  Chains Result;
+ if (none_of(L.Streams, [](const Stream &S) { return S.Reads && S.Writes; })) return Result;
   DenseMap<std::pair<unsigned, int64_t>, unsigned> Ready;
   unsigned Latest = 0, AtWarm = 0;
   for (int Iteration = 0; Iteration < Warm + Measured; ++Iteration) {
@@ -135,10 +173,13 @@ double CostEstimator::latency(bool WithReductions) const {
               Ref.isWrite())
             Latest = std::max(Latest, Ready[Key(Ref)] = Time);
       }
-    if (Iteration == Warm - 1)
+    if (Iteration == 0)
+ Result.Within = Latest;
+ if (Iteration == Warm - 1)
       AtWarm = Latest;
   }
-  return static_cast<double>(Latest - AtWarm) / Measured;
+  Result.Recurrence = static_cast<double>(Latest - AtWarm) / Measured;
+ return Result;
 }
 
 unsigned CostEstimator::width() const {
@@ -168,7 +209,7 @@ unsigned CostEstimator::width() const {
         }
       }
   }
-  return Width > 1 && !Flows && latency(false) > 0 ? 1 : Width;
+  return Width > 1 && !Flows && latency(false).Recurrence > 0 ? 1 : Width;
 }
 
 double CostEstimator::cycles(unsigned Width) const {
@@ -177,10 +218,8 @@ double CostEstimator::cycles(unsigned Width) const {
   for (const Stream &S : L.Streams)
     addStream(S, Width, Total);
   auto Lanes = static_cast<double>(L.Lanes.size());
-  for (const Site *Place : L.Sites) {
-    Total.Operations += Place->Facts->IssueSlots * Lanes;
-    Total.Divider += Place->Facts->DividerCycles * Lanes;
-  }
+  for (unsigned SiteIndex = 0; SiteIndex < L.Sites.size(); ++SiteIndex)
+ addArithmetic(SiteIndex, Total);
   // Arms that keep an access of their own stay behind a branch.
   DenseSet<std::pair<unsigned, unsigned>> Branching;
   for (const Reference &Ref : L.References)
@@ -188,16 +227,17 @@ double CostEstimator::cycles(unsigned Width) const {
       Branching.insert({Ref.SiteIndex, Ref.LaneIndex});
   Total.Loads += std::max(0.0, Total.Registers + Temporaries - Target.Registers);
 
-  double Chain = Width == 1 ? latency(true) : latency(false) * Width;
+  double Instructions = Total.Loads + Total.Stores + Total.Operations + LoopControl;
+  Chains Latency = latency(Width == 1);
+  double Chain = std::max(Latency.Recurrence * Width, Latency.Within * Instructions / (Instructions + Machine::LookAhead));
   double Busiest = std::max(
       {Total.Loads / Machine::LoadsPerCycle,
        Total.Stores / Machine::StoresPerCycle,
        Total.Operations / Machine::OperationsPerCycle,
-       (Total.Loads + Total.Stores + Total.Operations + LoopControl) /
-           Machine::InstructionsPerCycle,
-       Total.Divider, Total.Bytes / Machine::StreamBytesPerCycle,
+       Instructions / Machine::InstructionsPerCycle,
+       Total.Divider,
        Chain / Options.Overlap});
-  double Iteration = Busiest + (Total.NewLines * Machine::NewLineCycles) +
+  double Iteration = Busiest + (streamedBytes() * Width / Machine::StreamBytesPerCycle) + (Total.NewLines * Machine::NewLineCycles) +
                      (Branching.size() * Machine::BranchCycles);
   double Entry = (Machine::LoopEntryCycles + Total.Entry) /
                  static_cast<double>(trips());
@@ -224,8 +264,10 @@ double cyclesOutsideInnerLoop(const StatementFacts &Facts) {
   auto Memory = count_if(Facts.Accesses, [](const AccessFacts &Access) {
     return Access.Array->isArrayKind();
   });
-  return (Facts.IssueSlots / Machine::OperationsPerCycle) +
-         Facts.DividerCycles + static_cast<double>(Memory);
+  auto Cycles = static_cast<double>(Memory);
+  for (const Work &Part : Facts.Arithmetic)
+    Cycles += (Part.IssueSlots / Machine::OperationsPerCycle) + Part.DividerCycles;
+  return Cycles;
 }
 
 /// LLVM vectorises a value carried from the previous iteration only if it can

@@ -52,7 +52,7 @@ std::string summarize(const ScopRecord &Record, const Loop *Nest) {
   for (auto &[Kind, Subjects] : Parts)
     Clauses.push_back(join(Subjects, ", ") +
                       (actsOnLoop(Kind) ? "" : " " + textOf(Kind).str()));
-  return Clauses.empty() ? "regenerated from its model" : join(Clauses, "; ");
+  return Clauses.empty() ? "regenerated" : join(Clauses, "; ");
 }
 
 static std::string verdictText(const Outcome &Result) {

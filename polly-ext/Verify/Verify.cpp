@@ -127,7 +127,8 @@ isl::union_map ValueFlow::definitions() {
                                 .set_tuple_id(isl::dim::out, nameFor(nullptr, V)));
     }
     ScopStmt *Source = Def ? S.getStmtFor(Def) : nullptr;
-    if (!Source || Source == Stmt)
+    // Polly does not forget the statements that it removes.
+ if (Source == Stmt || !is_contained(make_pointer_range(S), Source))
       continue;
     auto TimeOf = [&](ScopStmt *Each) {
       return isl::map::from_union_map(OldSchedule.intersect_domain(Each->getDomain()));

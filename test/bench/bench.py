@@ -44,8 +44,12 @@ class Result:
     compile_seconds: dict[str, float] = field(default_factory=dict)
     run_seconds: dict[str, float] = field(default_factory=dict)
     checksums: dict[str, str] = field(default_factory=dict)
+    untouched: list[str] = field(default_factory=list)
 
     def speed(self, config: str) -> float:
+        """Object code that is the same as O3's, byte for byte, differs by noise only."""
+        if config in self.untouched:
+            return 1.0
         return self.run_seconds["O3"] / self.run_seconds[config]
 
 
@@ -122,7 +126,8 @@ def processor_time(usage: resource.struct_rusage) -> float:
 def run(binary: Path, timed_outside: bool) -> tuple[str, float]:
     """Returns the checksum and the seconds."""
     started = time.perf_counter()
-    command = [str(binary)] + (["time"] if timed_outside else [])
+    # Stock Polly packs matrices into buffers of many MiB on the stack.
+    command = ["prlimit", "--stack=unlimited", str(binary)] + ["time"] * timed_outside
     output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     if timed_outside:
         return output, time.perf_counter() - started
@@ -138,6 +143,10 @@ def measure(program: Program, configs: dict[str, list[str]], rounds: int) -> Res
             configs,
         )
         result.compile_seconds = dict(zip(configs, times))
+        plain = Path(folder, "O3.o").read_bytes()
+        result.untouched = [
+            name for name in configs if Path(folder, f"{name}.o").read_bytes() == plain
+        ]
         for _ in range(rounds):
             for name in configs:
                 checksum, seconds = run(Path(folder, name), program.suite == "missed")
@@ -200,9 +209,10 @@ def main() -> int:
         results.append(result)
         differing = [n for n in names if result.checksums[n] != result.checksums["O3"]]
         wrong += [(result.name, n) for n in differing]
+        marks = dict.fromkeys(result.untouched, "=") | dict.fromkeys(differing, "!")
         print_row(
             f"{index:>3}/{len(chosen)} {result.suite}/{result.name}",
-            [f"{result.speed(n):.2f}{'!' if n in differing else ' '}" for n in names[1:]],
+            [f"{result.speed(n):.2f}{marks.get(n, ' ')}" for n in names[1:]],
             list(result.compile_seconds.values()),
         )
     summarize(results, names)
