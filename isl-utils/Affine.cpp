@@ -133,7 +133,8 @@ static std::optional<Affine> fromId(const isl::id &Id,
   for (auto [Dim, Iterator] : enumerate(Iterators))
     if (Iterator.get() == Id.get())
       return Affine::variable(Dim);
-  int Position = isl_space_find_dim_by_id(Params.get(), isl_dim_param, Id.get());
+  int Position =
+      isl_space_find_dim_by_id(Params.get(), isl_dim_param, Id.get());
   if (Position < 0)
     return std::nullopt;
   Affine Result;

@@ -17,8 +17,9 @@
 
 namespace pollyforward {
 
-PollyForwardPass::PollyForwardPass(Pipeline Steps, std::shared_ptr<Report> Shared,
-                                   std::optional<FunctionPassManager> Canonicalize)
+PollyForwardPass::PollyForwardPass(
+    Pipeline Steps, std::shared_ptr<Report> Shared,
+    std::optional<FunctionPassManager> Canonicalize)
     : Steps(std::move(Steps)), OwnsReport(!Shared),
       Findings(Shared ? std::move(Shared) : std::make_shared<Report>()),
       Canonicalize(std::move(Canonicalize)) {}
@@ -56,7 +57,8 @@ void PollyForwardPass::cleanUp(Function &F, FunctionAnalysisManager &FAM) {
   Passes.addPass(EarlyCSEPass(true));
   Passes.addPass(SimplifyCFGPass());
   Passes.addPass(InstCombinePass());
-  Passes.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true));
+  Passes.addPass(
+      createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true));
   // Calls that became loops for nothing become calls again.
   if (ExpandedCalls)
     Passes.addPass(createFunctionToLoopPassAdaptor(LoopIdiomRecognizePass()));
@@ -76,8 +78,9 @@ static void verify(Function &F) {
 bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
                                  Journal &Log) {
   // Before canonicalisation, all that shows is whether there is a loop.
-  if (!Draft::canCopy(F) || (Canonicalize ? FAM.getResult<LoopAnalysis>(F).empty()
-                                          : !hasCandidates(F, FAM, Steps))) {
+  if (!Draft::canCopy(F) ||
+      (Canonicalize ? FAM.getResult<LoopAnalysis>(F).empty()
+                    : !hasCandidates(F, FAM, Steps))) {
     explainNests(F, FAM, Log);
     return false;
   }
@@ -92,7 +95,8 @@ bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
         return false;
       }
     }
-    bool Prepared = Log.timed("prepare", [&] { return prepare(Copy, FAM, Log); });
+    bool Prepared =
+        Log.timed("prepare", [&] { return prepare(Copy, FAM, Log); });
     bool Generated = Steps.runs(PassPhase::Detection) &&
                      optimizeRegions(Copy, FAM, Steps, Log, Changed);
     if (!Generated && !(Prepared && Steps.Custom))

@@ -15,8 +15,9 @@ class PollyForwardPass : public PassInfoMixin<PollyForwardPass> {
 public:
   /// \p Canonicalize, if given, runs on the draft first. Without a \p Shared
   /// report the pass keeps and writes one of its own.
-  explicit PollyForwardPass(Pipeline Steps, std::shared_ptr<Report> Shared = {},
-                            std::optional<FunctionPassManager> Canonicalize = {});
+  explicit PollyForwardPass(
+      Pipeline Steps, std::shared_ptr<Report> Shared = {},
+      std::optional<FunctionPassManager> Canonicalize = {});
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
   static StringRef name() { return "polly-forward"; }

@@ -109,8 +109,10 @@ static void registerCallbacks(PassBuilder &PB) {
     bool Thin = Phase == ThinOrFullLTOPhase::ThinLTOPreLink;
     if (Thin && !State->RanEarly)
       MPM.addPass(createModuleToFunctionPassAdaptor(defaultPasses(*State)));
-    MPM.addPass(FinishPass{{}, State->Findings,
-                           Thin || Phase == ThinOrFullLTOPhase::FullLTOPreLink});
+    MPM.addPass(
+        FinishPass{{},
+                   State->Findings,
+                   Thin || Phase == ThinOrFullLTOPhase::FullLTOPreLink});
   });
   PB.registerFullLinkTimeOptimizationLastEPCallback(
       [State](ModulePassManager &MPM, OptimizationLevel Level) {

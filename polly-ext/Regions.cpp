@@ -23,7 +23,8 @@ namespace {
 /// look pure meanwhile, and get their side effect back for the steps after.
 class Modelling {
 public:
-  Modelling(const Pipeline &Steps, bool HoistLoads, ArrayRef<CallInst *> Calls) {
+  Modelling(const Pipeline &Steps, bool HoistLoads,
+            ArrayRef<CallInst *> Calls) {
     if (!Steps.Custom) {
       Settings.set(PollyProcessUnprofitable, true);
       Settings.setDefault("polly-allow-error-blocks", false);
@@ -66,7 +67,8 @@ private:
   struct Entry {
     DebugLoc Loc;
     std::optional<Outcome> Whole;
-    SetVector<std::string, std::vector<std::string>, std::set<std::string>> Parts;
+    SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+        Parts;
   };
   MapVector<Loop *, Entry> Nests;
 };
@@ -116,14 +118,17 @@ void Verdicts::finish(Journal &Log, function_ref<Outcome(Loop &)> Explain) {
   // Unswitching leaves copies of a nest; the one that we got furthest with
   // speaks for them.
   auto Rank = [](const Outcome &Result) {
-    return std::tuple(!Result.refused(), Result.Why != Refusal::NothingToGain, Result.Detail.size());
+    return std::tuple(!Result.refused(), Result.Why != Refusal::NothingToGain,
+                      Result.Detail.size());
   };
   for (auto &[L, Nest] : Nests) {
     Outcome Result = Nest.Whole ? *Nest.Whole : Explain(*L);
     if (!Nest.Parts.empty())
       Result = {Refusal::None, join(Nest.Parts, "; ")};
     auto Same = find_if(Log.Nests, [&Loc = Nest.Loc](const NestVerdict &Known) {
-      return Loc && Known.Loc && Loc.getLine() == Known.Loc.getLine() && Loc.getCol() == Known.Loc.getCol() && Loc->getFile() == Known.Loc->getFile();
+      return Loc && Known.Loc && Loc.getLine() == Known.Loc.getLine() &&
+             Loc.getCol() == Known.Loc.getCol() &&
+             Loc->getFile() == Known.Loc->getFile();
     });
     if (Same == Log.Nests.end())
       Log.Nests.push_back({Nest.Loc, Result});
@@ -142,7 +147,8 @@ RegionDriver::RegionDriver(Function &F, FunctionAnalysisManager &FAM,
       Detection(FAM.getResult<DominatorTreeAnalysis>(F), SE, LI, RI,
                 FAM.getResult<AAManager>(F),
                 FAM.getResult<OptimizationRemarkEmitterAnalysis>(F)),
-      Nests(LI), Everything(Steps.Custom || PollySettings::processUnprofitable()) {
+      Nests(LI),
+      Everything(Steps.Custom || PollySettings::processUnprofitable()) {
   if (Steps.runs(Step::Recover)) {
     MathCalls = findMathCalls(F, LI, FAM.getResult<TargetLibraryAnalysis>(F));
     HoistLoads = wantsInvariantLoads(LI, SE);
@@ -192,18 +198,21 @@ bool RegionDriver::mayReachErrno(Scop &S) const {
     return Array->isArrayKind() && Array->getElementType()->isIntegerTy() &&
            Array->getElemSizeInBytes() <= 4 &&
            (!isIdentifiedObject(Base) ||
-            (isa<GlobalVariable>(Base) && cast<GlobalVariable>(Base)->isThreadLocal()));
+            (isa<GlobalVariable>(Base) &&
+             cast<GlobalVariable>(Base)->isThreadLocal()));
   });
 }
 
 /// None if the region is no SCoP after all.
-std::optional<Outcome> RegionDriver::attempt(Region &R, ArrayRef<Loop *> Loops) {
+std::optional<Outcome> RegionDriver::attempt(Region &R,
+                                             ArrayRef<Loop *> Loops) {
   if (!Everything && none_of(Loops, [&](Loop *Top) {
         return any_of(Top->getLoopsInPreorder(),
                       [&](Loop *L) { return isPromising(*L, SE); });
       }))
     return Outcome(Refusal::NothingToGain);
-  if (Outcome Screened = screenRegion(R, LI, SE, !Steps.Custom); Screened.refused())
+  if (Outcome Screened = screenRegion(R, LI, SE, !Steps.Custom);
+      Screened.refused())
     return Screened;
   OptPassGate &Gate = F.getContext().getOptPassGate();
   if (Gate.isEnabled() &&
@@ -219,7 +228,8 @@ std::optional<Outcome> RegionDriver::attempt(Region &R, ArrayRef<Loop *> Loops) 
   if (!S || mayReachErrno(*S)) {
     Log.Scops.pop_back();
     if (S)
-      return Outcome(Refusal::OpaqueCall, "an array might be errno; -fno-math-errno would help");
+      return Outcome(Refusal::OpaqueCall,
+                     "an array might be errno; -fno-math-errno would help");
     return Detection.getDetectionContext(&R)->IsInvalid
                ? std::nullopt
                : std::optional<Outcome>(Refusal::NeverValid);
@@ -251,16 +261,17 @@ void RegionDriver::visit(Region &R) {
   std::optional<Outcome> Result = attempt(R, Loops);
   if (Result)
     for (Loop *L : Loops) {
- if (!Result->refused())
- Result->Detail = summarize(Log.current(), L->getOutermostLoop());
- Nests.note(*L, *Result);
- }
+      if (!Result->refused())
+        Result->Detail = summarize(Log.current(), L->getOutermostLoop());
+      Nests.note(*L, *Result);
+    }
   static constexpr Refusal Final[] = {Refusal::None, Refusal::NothingToGain,
                                       Refusal::NotFaster, Refusal::Disabled};
   if (Steps.Custom || (Result && is_contained(Final, Result->Why)))
     return;
   Detection.ValidRegions.remove(&R);
-  for (Region *Child : map_to_vector(R, [](auto &Owned) { return Owned.get(); }))
+  for (Region *Child :
+       map_to_vector(R, [](auto &Owned) { return Owned.get(); }))
     visit(*Child);
 }
 

@@ -41,7 +41,8 @@ public:
 
 private:
   /// Runs a step that keeps the meaning of the SCoP, and checks that it does.
-  void checked(StringRef Name, function_ref<void()> Body, bool KeepsFlow = true);
+  void checked(StringRef Name, function_ref<void()> Body,
+               bool KeepsFlow = true);
   void extend(ExtensionPoint Point);
   void simplify(PassPhase Phase);
   void runIslScheduler();
@@ -94,15 +95,17 @@ void ScopDriver::checked(StringRef Name, function_ref<void()> Body,
 void ScopDriver::extend(ExtensionPoint Point) {
   for (const Extension &Each : extensions())
     if (Each.Point == Point) {
- isl::union_map Old = S.getSchedule();
- checked(Each.Name, [&] { Each.Body(M); });
- M.Reordered |= !S.getSchedule().is_subset(Old).is_true();
- }
+      isl::union_map Old = S.getSchedule();
+      checked(Each.Name, [&] { Each.Body(M); });
+      M.Reordered |= !S.getSchedule().is_subset(Old).is_true();
+    }
 }
 
 void ScopDriver::simplify(PassPhase Phase) {
   if (Steps.runs(Phase) && !std::exchange(Simple, true))
-    checked("simplify", [&] { runSimplify(S, Phase == PassPhase::Simplify1); }, false);
+    checked(
+        "simplify", [&] { runSimplify(S, Phase == PassPhase::Simplify1); },
+        false);
 }
 
 Refusal ScopDriver::refineModel() {
@@ -117,9 +120,12 @@ Refusal ScopDriver::refineModel() {
     });
   Record.ScalarsBefore = countScalarWritesInLoops(S);
   if (estimates())
-    Record.CyclesBefore = M.Log.timed("estimate", [&] { return cyclesAsWritten(M); });
-  M.Reordered = Steps.runs(PassPhase::Flatten) || Steps.runs(PassPhase::ImportJScop);
- if (Steps.runs(PassPhase::Flatten)) runFlattenSchedulePass(S);
+    Record.CyclesBefore =
+        M.Log.timed("estimate", [&] { return cyclesAsWritten(M); });
+  M.Reordered =
+      Steps.runs(PassPhase::Flatten) || Steps.runs(PassPhase::ImportJScop);
+  if (Steps.runs(PassPhase::Flatten))
+    runFlattenSchedulePass(S);
   if (Steps.runs(PassPhase::PrintDependences))
     Dependences.getDependences(OptAnalysisLevel).print(outs());
   if (Steps.runs(PassPhase::ImportJScop)) {
@@ -155,14 +161,18 @@ void ScopDriver::runIslScheduler() {
                    none_of(S.access_functions(), [](const auto &MA) {
                      return MA->isReductionLike();
                    });
-  checked("opt-isl", [&] {
-    // The matcher's loops take seconds to generate, so it runs on request.
-    PollySettings Settings;
-    if (!options::given("polly-matmul-opt") && !options::given("polly-tc-opt"))
-      Settings.setDefault("polly-pattern-matching-based-opts", false);
-    runIslScheduleOptimizer(S, &TTI, Dependences);
-  }, KeepsFlow);
- M.Reordered = true;
+  checked(
+      "opt-isl",
+      [&] {
+        // The matcher's loops take seconds to generate, so it runs on request.
+        PollySettings Settings;
+        if (!options::given("polly-matmul-opt") &&
+            !options::given("polly-tc-opt"))
+          Settings.setDefault("polly-pattern-matching-based-opts", false);
+        runIslScheduleOptimizer(S, &TTI, Dependences);
+      },
+      KeepsFlow);
+  M.Reordered = true;
 }
 
 void ScopDriver::schedule() {
@@ -211,8 +221,9 @@ Outcome ScopDriver::generate(RegionInfo &RI, const TargetLibraryInfo &TLI,
       M.Log.timed("ast", [&] { return LoopTree::build(M); });
   if (!Tree)
     return Refusal::OverBudget;
-  bool Threads = options::pollyFlag("polly-parallel") &&
-                 M.Log.timed("parallel", [&] { return chooseParallelLoops(*Tree); });
+  bool Threads =
+      options::pollyFlag("polly-parallel") &&
+      M.Log.timed("parallel", [&] { return chooseParallelLoops(*Tree); });
   if (!M.Log.timed("scratch", [&] { return layOutScratch(*Tree); }))
     return Refusal::OverBudget;
   if (!all_of(Tree->Layouts, std::mem_fn(&ScratchLayout::fitsStack)) &&

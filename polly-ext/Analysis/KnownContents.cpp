@@ -20,10 +20,10 @@ void KnownContents::index() {
         continue;
       if (MA->isWrite())
         Writers[MA->getLatestScopArrayInfo()].push_back(MA);
-      if (isExact(MA) && (MA->isOriginalScalarKind()
-                              ? MA->isRead()
-                              : isa<LoadInst, StoreInst>(
-                                    MA->getAccessInstruction())))
+      if (isExact(MA) &&
+          (MA->isOriginalScalarKind()
+               ? MA->isRead()
+               : isa<LoadInst, StoreInst>(MA->getAccessInstruction())))
         Witnesses[MA->getAccessValue()].push_back(MA);
     }
 }
@@ -83,9 +83,8 @@ bool KnownContents::survives(MemoryAccess *Witness, ScopStmt *Target,
       return true;
     // { Source[] -> Writer[] }
     isl::map Any = sameOuter(
-        isl::map::universe(
-            Source->getDomainSpace().map_from_domain_and_range(
-                Writer->getDomainSpace())),
+        isl::map::universe(Source->getDomainSpace().map_from_domain_and_range(
+            Writer->getDomainSpace())),
         Level);
     isl::map Later = Order.before(Any, Source, Writer);
     if (Writer == Source && mayFollow(Write, Witness))
@@ -174,11 +173,10 @@ bool KnownContents::holdsConstant(Constant *C, ScopStmt *Target,
     Budget Limit(S.getIslCtx(), options::questionBudget());
     isl::map Written = touchedElements(Write);
     // { Target[] -> Writer[] }
-    isl::map ToWitness = Order
-                             .before(meetings(Written, Elements),
-                                     Write->getStatement(), Target)
-                             .reverse()
-                             .lexmax();
+    isl::map ToWitness =
+        Order.before(meetings(Written, Elements), Write->getStatement(), Target)
+            .reverse()
+            .lexmax();
     return provedSubset(Elements, ToWitness.apply_range(Written)) &&
            survives(Write, Target, ToWitness, Elements, 0);
   });

@@ -5,25 +5,25 @@
 namespace pollyforward {
 
 Machine::Machine(const TargetTransformInfo &TTI)
-    : VectorBytes(TTI.getRegisterBitWidth(
-                         TargetTransformInfo::RGK_FixedWidthVector)
-                      .getFixedValue() /
-                  8),
+    : VectorBytes(
+          TTI.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector)
+              .getFixedValue() /
+          8),
       Registers(TTI.getNumberOfRegisters(
           TTI.getRegisterClassForType(VectorBytes > 0))),
       TileBytes(8 * TTI.getCacheSize(TargetTransformInfo::CacheLevel::L2D)
-              .value_or(256 * 1024)) {}
+                        .value_or(256 * 1024)) {}
 
 namespace {
 struct Timing {
   unsigned Latency, Slots;
- bool Divider = false;
+  bool Divider = false;
 };
 } // namespace
 
 static Timing timingOf(const Instruction &Inst) {
-  constexpr Timing Free{0, 0}, Simple{1, 1}, Pipelined{4, 1}, Divide{14, 14, true},
-      Call{40, 60};
+  constexpr Timing Free{0, 0}, Simple{1, 1}, Pipelined{4, 1},
+      Divide{14, 14, true}, Call{40, 60};
   if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&Inst)) {
     if (Intrinsic->getIntrinsicID() == Intrinsic::sqrt)
       return Divide;

@@ -18,7 +18,7 @@ struct Machine {
   unsigned VectorBytes;
   unsigned Registers;
   /// What a tile may fill of the outer caches.
- unsigned TileBytes;
+  unsigned TileBytes;
 
   static constexpr double LoadsPerCycle = 2;
   static constexpr double StoresPerCycle = 1;

@@ -15,9 +15,10 @@ Model::Model(Scop &S, const Pipeline &Steps, Journal &Log,
         continue;
       Instruction *Inst = MA->getAccessInstruction();
       const ScopArrayInfo *Array = MA->getOriginalScopArrayInfo();
-      Align Claimed = commonAlignment(
-          isa<LoadInst, StoreInst>(Inst) ? getLoadStoreAlignment(Inst) : Align(),
-          Array->getElemSizeInBytes());
+      Align Claimed = commonAlignment(isa<LoadInst, StoreInst>(Inst)
+                                          ? getLoadStoreAlignment(Inst)
+                                          : Align(),
+                                      Array->getElemSizeInBytes());
       Align &Least = Alignments.try_emplace(Array, Claimed).first->second;
       Least = std::min(Least, Claimed);
     }

@@ -72,7 +72,7 @@ ProgramOrder::ProgramOrder(Scop &S, bool Original) : Original(Original) {
   // In reverse post-order a loop's header precedes all that follows the loop,
   // so gathering each loop at its header keeps every forward edge forward.
   SetVector<ScopStmt *> Sorted;
- appendInTextOrder(S, blocksInOrder(S.getRegion()), 0, Sorted);
+  appendInTextOrder(S, blocksInOrder(S.getRegion()), 0, Sorted);
   for (ScopStmt *Stmt : Sorted) {
     Positions[Stmt] = Statements.size();
     Statements.push_back(Stmt);
@@ -83,9 +83,8 @@ isl::map ProgramOrder::before(const isl::map &Pairs, ScopStmt *A,
                               ScopStmt *B) const {
   if (Original)
     return lexBefore(Pairs, commonLoops(A, B), position(A) < position(B));
-  return Pairs.intersect(
-      isl::manage(isl_map_lex_lt_map(A->getSchedule().release(),
-                                     B->getSchedule().release())));
+  return Pairs.intersect(isl::manage(isl_map_lex_lt_map(
+      A->getSchedule().release(), B->getSchedule().release())));
 }
 
 isl::map ProgramOrder::lastInIteration(ScopStmt *User, ScopStmt *Source,

@@ -14,7 +14,7 @@ std::vector<Instruction *> instructionsOf(ScopStmt &Stmt) {
     return Result;
   Scop &S = *Stmt.getParent();
   SmallVector<BasicBlock *> Blocks = blocksInOrder(*Stmt.getRegion());
- for (BasicBlock *BB : drop_begin(Blocks))
+  for (BasicBlock *BB : drop_begin(Blocks))
     for (Instruction &Inst : *BB)
       if (!canSynthesize(&Inst, S, S.getSE(), Stmt.getSurroundingLoop()))
         Result.push_back(&Inst);
@@ -36,10 +36,12 @@ static AccessFacts describe(MemoryAccess *MA, const isl::set &Domain,
   if (MA->isOriginalScalarKind()) {
     Facts.Ty = MA->getAccessValue()->getType();
   } else {
-    Facts.Ty = isa<LoadInst, StoreInst>(Inst) ? getLoadStoreType(Inst) : nullptr;
-    Facts.Conditional |= MA->getStatement()->isRegionStmt() &&
-                         Inst->getParent() != MA->getStatement()->getEntryBlock() &&
-                         MA->getStatement()->contains(Inst);
+    Facts.Ty =
+        isa<LoadInst, StoreInst>(Inst) ? getLoadStoreType(Inst) : nullptr;
+    Facts.Conditional |=
+        MA->getStatement()->isRegionStmt() &&
+        Inst->getParent() != MA->getStatement()->getEntryBlock() &&
+        MA->getStatement()->contains(Inst);
   }
   if (MA->isLatestScalarKind())
     Facts.Subscripts.emplace();
@@ -93,7 +95,8 @@ static void findPathsFrom(unsigned Read, ArrayRef<Instruction *> Code,
 
 /// Lanes that agree on some reads share the work on them, and work on reads
 /// that a loop does not change leaves the loop.
-static void groupArithmetic(ArrayRef<Instruction *> Code, StatementFacts &Facts) {
+static void groupArithmetic(ArrayRef<Instruction *> Code,
+                            StatementFacts &Facts) {
   constexpr unsigned MaxReads = 4;
   using Inputs = decltype(Work::Reads);
   DenseMap<Value *, Inputs> Known;
@@ -118,7 +121,9 @@ static void groupArithmetic(ArrayRef<Instruction *> Code, StatementFacts &Facts)
         Reads.reset();
     }
     Known[Inst] = Reads;
-    auto *Group = find_if(Facts.Arithmetic, [&](const Work &Each) { return Each.Reads == Reads; });
+    auto *Group = find_if(Facts.Arithmetic, [&](const Work &Each) {
+      return Each.Reads == Reads;
+    });
     if (Group == Facts.Arithmetic.end())
       Group = &Facts.Arithmetic.emplace_back(Work{Reads});
     // The divider works beside the other units.
@@ -149,8 +154,9 @@ StatementFacts::StatementFacts(ScopStmt &Statement, const isl::space &Params)
   for (Instruction *Inst : Code) {
     if (auto *Call = dyn_cast<CallInst>(Inst))
       Vectorizable &= isTriviallyVectorizable(Call->getIntrinsicID());
-    Vectorizable &= !Inst->isIntDivRem() || isa<Constant>(Inst->getOperand(1)); }
- groupArithmetic(Code, *this);
+    Vectorizable &= !Inst->isIntDivRem() || isa<Constant>(Inst->getOperand(1));
+  }
+  groupArithmetic(Code, *this);
   for (auto [Read, Access] : enumerate(Accesses))
     if (Access.Ty && Access.MA->isRead())
       findPathsFrom(Read, Code, *this);

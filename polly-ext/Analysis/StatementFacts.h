@@ -44,7 +44,7 @@ struct StatementFacts {
   /// In the order they run; conditional ones in any order among themselves.
   SmallVector<AccessFacts, 4> Accesses;
   SmallVector<DataPath, 4> Paths;
- SmallVector<Work, 2> Arithmetic;
+  SmallVector<Work, 2> Arithmetic;
   /// Estimates, for each loop and for the statement.
   SmallVector<int64_t, 4> Trips;
   double Instances = 1;

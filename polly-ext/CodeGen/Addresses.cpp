@@ -77,7 +77,8 @@ Value *Generator::allocateScratch(Value *Proceed) {
     }
     if (Layout.fitsStack())
       continue;
-    Proceed = Builder.CreateLogicalAnd(Proceed, Builder.CreateICmpULE(Bytes, Limit));
+    Proceed =
+        Builder.CreateLogicalAnd(Proceed, Builder.CreateICmpULE(Bytes, Limit));
     Limit = Builder.CreateSub(Limit, Bytes);
     Type *Size = DL.getIntPtrType(Builder.getContext());
     Instruction *Memory = nullptr;
@@ -113,9 +114,9 @@ void Generator::describeArrays() {
       if (!Array->isArrayKind() || Arrays.contains(Array))
         continue;
       ArrayHandle &Handle = Arrays[Array];
- if (M.Scratch.contains(Array))
- continue;
- Handle.Base = publish(getLatestValue(Array->getBasePtr()));
+      if (M.Scratch.contains(Array))
+        continue;
+      Handle.Base = publish(getLatestValue(Array->getBasePtr()));
       for (unsigned Dim = 1; Dim < Array->getNumberOfDimensions(); ++Dim)
         Handle.Sizes.push_back(publish(Builder.CreateSExtOrTrunc(
             generateSCEV(Array->getDimensionSize(Dim)), Builder.getInt64Ty())));
@@ -170,8 +171,7 @@ Value *Generator::scratchAddress(const ScratchLayout &Layout,
     Value *Subscript = Subscripts[Axis.Subscript];
     if (!Axis.Origin.is_null())
       Subscript = Builder.CreateSub(Subscript, evaluate(Axis.Origin));
-    Append(fetch(Size),
-           Subscript);
+    Append(fetch(Size), Subscript);
   }
 
   Type *Ty = Layout.Array->getElementType();
@@ -211,12 +211,10 @@ Value *Generator::address(const TreeNode &Node, unsigned Access,
   const ArrayHandle &Handle = Arrays[Facts.Array];
   Value *Row = Builder.getInt64(0);
   for (auto [Subscript, Size] : zip(Subscripts, Handle.Sizes))
-    Row = Builder.CreateMul(Builder.CreateAdd(Row, Subscript),
-                            fetch(Size));
+    Row = Builder.CreateMul(Builder.CreateAdd(Row, Subscript), fetch(Size));
   Type *Ty = Facts.Array->getElementType();
-  return Builder.CreateGEP(
-      Ty, Builder.CreateGEP(Ty, fetch(Handle.Base), Row),
-      Subscripts.back());
+  return Builder.CreateGEP(Ty, Builder.CreateGEP(Ty, fetch(Handle.Base), Row),
+                           Subscripts.back());
 }
 
 } // namespace pollyforward

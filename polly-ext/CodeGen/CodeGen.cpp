@@ -33,11 +33,12 @@ static isl::ast_expr checkSiblings(Scop &S, const isl::ast_build &Build,
   };
   for (const auto &[Written, Read] : S.getAliasGroups())
     for (const Scop::MinMaxAccessTy &A : Written)
-      for (const Scop::MinMaxAccessTy &B : concat<const Scop::MinMaxAccessTy>(ArrayRef(&A + 1, Written.end()), ArrayRef(Read)))
+      for (const Scop::MinMaxAccessTy &B : concat<const Scop::MinMaxAccessTy>(
+               ArrayRef(&A + 1, Written.end()), ArrayRef(Read)))
         if (Origin(A) && Origin(A) == Origin(B) && Runs(A) && Runs(B))
-          Check = both(Check,
-                       isl::manage(isl_ast_expr_or(EndsBefore(A, B).release(),
-                                                   EndsBefore(B, A).release())));
+          Check = both(
+              Check, isl::manage(isl_ast_expr_or(EndsBefore(A, B).release(),
+                                                 EndsBefore(B, A).release())));
   return Check;
 }
 
@@ -47,7 +48,8 @@ isl::ast_expr buildRunTimeCheck(Model &M) {
       isl::ast_build::from_context(S.getContext()).expr_from(M.Check);
   S.setContext(S.getContext().intersect_params(M.Check));
   isl::ast_build Build = isl::ast_build::from_context(S.getContext());
-  return both(Ours, checkSiblings(S, Build, IslAst::buildRunCondition(S, Build)));
+  return both(Ours,
+              checkSiblings(S, Build, IslAst::buildRunCondition(S, Build)));
 }
 
 Generator::Generator(LoopTree &Tree, PollyIRBuilder &Builder,
@@ -114,7 +116,9 @@ void generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
 
   // If a hoisted load cannot be generated, the branch stays on the fallback.
   MoveBefore(Branch);
-  bool Allocates = PerfMonitoring || !all_of(Tree.Layouts, std::mem_fn(&ScratchLayout::fitsStack));
+  bool Allocates =
+      PerfMonitoring ||
+      !all_of(Tree.Layouts, std::mem_fn(&ScratchLayout::fitsStack));
   if (Nodes.preloadInvariantLoads()) {
     Nodes.addParameters(S.getContext().release());
     Branch->setCondition(Nodes.allocateScratch(Nodes.createRTC(Check.copy())));

@@ -44,7 +44,7 @@ private:
   /// The innermost loop being emitted.
   struct Registers {
     const InnerLoop *Plan = nullptr;
- unsigned FirstStatement = 0;
+    unsigned FirstStatement = 0;
     DenseMap<std::pair<unsigned, int64_t>, AllocaInst *> Slots;
     DenseMap<unsigned, AllocaInst *> Flags;
     MDNode *AccessGroup = nullptr;
@@ -129,7 +129,7 @@ private:
   Registers *Active = nullptr;
   MapVector<const ScopArrayInfo *, ArrayHandle> Arrays;
   DenseMap<const ScratchLayout *, ArrayHandle> Storage;
- DenseMap<std::pair<Function *, const ScratchLayout *>, Value *> OnStack;
+  DenseMap<std::pair<Function *, const ScratchLayout *>, Value *> OnStack;
   SmallVector<Value *> OnHeap;
   /// Polly generates access number N of a statement as Marker[N].
   ScopArrayInfo *Marker = nullptr;

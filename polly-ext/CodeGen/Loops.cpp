@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "polly-ext/Prepare/Survey.h"
 #include "polly-ext/CodeGen/Generator.h"
+#include "polly-ext/Prepare/Survey.h"
 #include "polly/CodeGen/LoopGenerators.h"
 #include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -127,7 +127,8 @@ void Generator::emitIf(const TreeNode &Node, const Position &At,
     return;
   }
   Value *All = nullptr;
-  for (const Lane &Shift : ArrayRef(Lanes).slice(OnlyLane.value_or(0), Uniform ? 1 : Lanes.size())) {
+  for (const Lane &Shift : ArrayRef(Lanes).slice(OnlyLane.value_or(0),
+                                                 Uniform ? 1 : Lanes.size())) {
     bind(At, Shift);
     Value *Holds = ExprBuilder.createBool(Condition.copy());
     All = All ? Builder.CreateAnd(All, Holds) : Holds;
@@ -150,8 +151,8 @@ std::pair<Value *, Value *> Generator::boundsOf(const TreeNode &Loop) {
 }
 
 /// The iterations from \p First to \p Last, which every lane has.
-void Generator::emitRange(const TreeNode &Loop, const Position &At, Value *First,
-                          Value *Last) {
+void Generator::emitRange(const TreeNode &Loop, const Position &At,
+                          Value *First, Value *Last) {
   auto Run = [&](Value *From, Value *To, int64_t Step, const Position &Inside) {
     Value *Runs = Builder.CreateICmpSLE(From, To);
     if (Runs == Builder.getFalse())
@@ -212,8 +213,7 @@ void Generator::emitLoop(const TreeNode &Loop, const Position &At) {
   // The range common to all lanes, in the counter of the first.
   Value *First = nullptr, *Last = nullptr;
   bool VariesFirst = Varies(Loop.Lower), VariesLast = Varies(Loop.Upper);
-  for (const Lane &Shift :
-       lanesOf(At.Jams, Loop.depth() + 1, Loop.Innermost)) {
+  for (const Lane &Shift : lanesOf(At.Jams, Loop.depth() + 1, Loop.Innermost)) {
     bind(At, Shift);
     auto [From, To] = boundsOf(Loop);
     if (!First || VariesFirst)

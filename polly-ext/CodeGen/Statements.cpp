@@ -62,7 +62,8 @@ void Generator::seedRegisters(const TreeNode &Loop, const Position &At,
     }
     for (const Seed &Each : S.Seeds) {
       const Reference &Ref = Active->Plan->References[Each.Reference];
-      Value *Counter = Builder.CreateNSWAdd(First, Builder.getInt64(Each.Ahead));
+      Value *Counter =
+          Builder.CreateNSWAdd(First, Builder.getInt64(Each.Ahead));
       if (Each.Clamp && Each.Ahead)
         Counter = Builder.CreateBinaryIntrinsic(Intrinsic::smin, Counter, Last);
       loadRegister(Ref, Each.Offset, *Loop.Statements[Ref.SiteIndex],
@@ -78,8 +79,9 @@ void Generator::rotateRegisters() {
     for (const Seed &Each : S.Seeds)
       Carried.emplace_back(Each.Offset, Each.Reference);
     sort(Carried);
-    Carried.erase(unique(Carried, [](auto &A, auto &B) { return A.first == B.first; }),
-                  Carried.end());
+    Carried.erase(
+        unique(Carried, [](auto &A, auto &B) { return A.first == B.first; }),
+        Carried.end());
     for (auto [Offset, Index] : S.Moves ? Carried : decltype(Carried)()) {
       AllocaInst *Next = slot(Plan.References[Index], Offset + 1);
       Builder.CreateStore(Builder.CreateLoad(Next->getAllocatedType(), Next),
@@ -97,11 +99,12 @@ void Generator::writeBackRegisters(const TreeNode &Loop, const Position &At) {
       const Lane &Shift = Active->Plan->Lanes[Ref.LaneIndex];
       bind(At, Shift);
       AllocaInst *Slot = slot(Ref, 0);
-      annotate(*Builder.CreateAlignedStore(
-                   Builder.CreateLoad(Slot->getAllocatedType(), Slot),
-                   address(*Loop.Statements[Ref.SiteIndex], Ref.Access, At, Shift),
-                   M.alignmentOf(Ref.Facts->Array)),
-               *Ref.Facts);
+      annotate(
+          *Builder.CreateAlignedStore(
+              Builder.CreateLoad(Slot->getAllocatedType(), Slot),
+              address(*Loop.Statements[Ref.SiteIndex], Ref.Access, At, Shift),
+              M.alignmentOf(Ref.Facts->Array)),
+          *Ref.Facts);
     };
     if (S.Flagged)
       emitBranch(Builder.CreateLoad(Builder.getInt1Ty(), Active->Flags[Index]),
@@ -144,8 +147,8 @@ void Generator::emitInnermost(const TreeNode &Loop, const Position &At,
   }
 
   Registers State;
- State.Plan = &Plan;
- State.FirstStatement = Loop.Statements.front()->Number;
+  State.Plan = &Plan;
+  State.FirstStatement = Loop.Statements.front()->Number;
   Active = &State;
   seedRegisters(Loop, At, First, Last);
   emitCounted(First, Last, Loop.Step, Hints, [&](Value *Counter) {
@@ -176,7 +179,8 @@ void Generator::finishAccess(Instruction &Inst, const TreeNode &Node,
 
   if (Slot && !Load) {
     Builder.CreateStore(
-        Builder.CreateBitCast(Inst.getOperand(0), Slot->getAllocatedType()), Slot);
+        Builder.CreateBitCast(Inst.getOperand(0), Slot->getAllocatedType()),
+        Slot);
     if (AllocaInst *Flag = Active->Flags.lookup(Ref->StreamIndex))
       Builder.CreateStore(Builder.getTrue(), Flag);
   }

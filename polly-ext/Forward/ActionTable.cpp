@@ -15,8 +15,8 @@ isl::map asAccessRelation(const isl::map &Elements, const ScopStmt &Target) {
   Budget Limit(Target.getIslCtx(), options::questionBudget());
   isl::map Simple = Elements.coalesce();
   // Pieces that one function describes become that function.
-  isl::map Hull = isl::map(Simple.affine_hull()).gist_domain(
-      isl::set(Target.getDomain().affine_hull()));
+  isl::map Hull = isl::map(Simple.affine_hull())
+                      .gist_domain(isl::set(Target.getDomain().affine_hull()));
   if (Hull.intersect_domain(Target.getDomain()).is_equal(Simple).is_true())
     return Hull;
   Simple = Simple.gist_domain(Target.getDomain());

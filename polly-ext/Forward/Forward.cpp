@@ -184,7 +184,8 @@ bool forwardScalars(Model &M) {
       drawActions(M.S, Work->Actions);
   }
   if (options::pollyFlag("polly-print-optree"))
-    printActions(M.S, Work ? ArrayRef(Work->Actions) : ArrayRef<ForwardingAction>());
+    printActions(M.S,
+                 Work ? ArrayRef(Work->Actions) : ArrayRef<ForwardingAction>());
   return Work && Work->Changed;
 }
 

@@ -23,9 +23,8 @@ static isl::map relationTo(const ScopArrayInfo *Array,
 }
 
 /// The subscripts of \p Store, if it ends each lifetime of \p Var.
-static std::optional<AffineList> endsLifetime(MemoryAccess *Store,
-                                              const Variable &Var,
-                                              const Model &M) {
+static std::optional<AffineList>
+endsLifetime(MemoryAccess *Store, const Variable &Var, const Model &M) {
   ScopStmt *Last = Store->getStatement();
   unsigned Depth = Var.PrivateDepth;
   if (!Store->isMustWrite() || !Store->isOriginalArrayKind() ||
@@ -87,7 +86,8 @@ static Place findDeadElement(const Variable &Var, const ProgramOrder &Order,
   ScopStmt *LastUse = Var.Accesses.back()->getStatement();
   Place Best;
   std::optional<ForwardingAction> Live;
-  for (ScopStmt *Stmt : Order.statements().drop_front(Order.position(LastUse))) {
+  for (ScopStmt *Stmt :
+       Order.statements().drop_front(Order.position(LastUse))) {
     if (commonLoops(Stmt, LastUse) < Var.PrivateDepth)
       break;
     if (depthOf(Stmt) != Var.PrivateDepth)

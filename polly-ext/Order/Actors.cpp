@@ -22,8 +22,8 @@ Site Actor::under(ArrayRef<unsigned> Dims) const {
 
 /// Whether the range of loop \p Dim depends on an outer loop.
 static bool isTriangular(const StatementFacts &Facts, unsigned Dim) {
-  isl::set Outer = Facts.Domain.project_out(isl::dim::set, Dim + 1,
-                                            Facts.depth() - Dim - 1);
+  isl::set Outer =
+      Facts.Domain.project_out(isl::dim::set, Dim + 1, Facts.depth() - Dim - 1);
   isl::set Box = Outer.eliminate(isl::dim::set, Dim, 1)
                      .intersect(Outer.eliminate(isl::dim::set, 0, Dim));
   return !provedSubset(Box, Outer);
@@ -31,7 +31,8 @@ static bool isTriangular(const StatementFacts &Facts, unsigned Dim) {
 
 /// The best subscript to name loop \p Dim by: one without outer loops, if
 /// there is one, and a written one before a read one.
-static Affine chooseCoordinate(Model &M, ArrayRef<const StatementFacts *> Inside,
+static Affine chooseCoordinate(Model &M,
+                               ArrayRef<const StatementFacts *> Inside,
                                unsigned Dim) {
   std::optional<Affine> Best;
   const StatementFacts *Owner = nullptr;
@@ -40,7 +41,8 @@ static Affine chooseCoordinate(Model &M, ArrayRef<const StatementFacts *> Inside
     for (const AccessFacts &Access : Facts->Accesses)
       for (const Affine &Subscript : Access.Subscripts.value_or(AffineList())) {
         if (Subscript.lastDim() != static_cast<int>(Dim) ||
-            std::abs(Subscript.dim(Dim)) != 1 || M.Scratch.contains(Access.Array))
+            std::abs(Subscript.dim(Dim)) != 1 ||
+            M.Scratch.contains(Access.Array))
           continue;
         std::pair<int64_t, bool> Rank{0, Access.MA->isRead()};
         for (int64_t Term : Subscript.Dims)

@@ -54,8 +54,8 @@ DependenceSet::DependenceSet(ArrayRef<Actor> Actors, const ProgramOrder &Order)
             (From.Actor >= To.Actor && !commonLoops(A, B)))
           continue;
         // Without its divisions the set is larger, and much cheaper.
-        isl::map Pairs =
-            isl::manage(isl_map_remove_divs(meetings(From.Access->Elements, To.Access->Elements).release()));
+        isl::map Pairs = isl::manage(isl_map_remove_divs(
+            meetings(From.Access->Elements, To.Access->Elements).release()));
         if (OnlyLast)
           Pairs = Pairs.intersect_range(B->getDomain().lexmax());
         Pairs = Order.before(Pairs, A, B);
@@ -102,43 +102,42 @@ DependenceSet DependenceSet::inside(ArrayRef<Member> Loop) const {
 }
 
 bool DependenceSet::keptBy(ArrayRef<Member> Loop) const {
-  return all(Loop, [&](const Dependence &D, const Member &From,
-                       const Member &To) {
-    return provedEmpty(atDistance(D, From, To, {}, -1));
-  });
+  return all(Loop,
+             [&](const Dependence &D, const Member &From, const Member &To) {
+               return provedEmpty(atDistance(D, From, To, {}, -1));
+             });
 }
 
 bool DependenceSet::keptBy(const Member &A, const Member &B) const {
-  return all({A, B}, [&](const Dependence &D, const Member &From,
-                         const Member &To) {
-    return (D.From == D.To) != (A.Actor == B.Actor) ||
-           provedEmpty(atDistance(D, From, To, {}, -1));
-  });
+  return all({A, B},
+             [&](const Dependence &D, const Member &From, const Member &To) {
+               return (D.From == D.To) != (A.Actor == B.Actor) ||
+                      provedEmpty(atDistance(D, From, To, {}, -1));
+             });
 }
 
 bool DependenceSet::carriedBy(ArrayRef<Member> Loop) const {
-  return !all(Loop, [&](const Dependence &D, const Member &From,
-                        const Member &To) {
-    return provedEmpty(atDistance(D, From, To, 1, {}));
-  });
+  return !all(Loop,
+              [&](const Dependence &D, const Member &From, const Member &To) {
+                return provedEmpty(atDistance(D, From, To, 1, {}));
+              });
 }
 
 bool DependenceSet::onlyAtSplit(ArrayRef<Member> Loop) const {
-  return all(Loop, [&](const Dependence &D, const Member &From,
-                       const Member &To) {
-    if (!From.Split || !To.Split)
-      return false;
-    isl::map Carried = atDistance(D, From, To, 1, {});
-    // Both ends before the split, or both after it.
-    return provedEmpty(withDistance(Carried, {}, *To.Split, {}, -1)) &&
-           provedEmpty(withDistance(Carried, *From.Split, {}, {}, -1));
-  });
+  return all(
+      Loop, [&](const Dependence &D, const Member &From, const Member &To) {
+        if (!From.Split || !To.Split)
+          return false;
+        isl::map Carried = atDistance(D, From, To, 1, {});
+        // Both ends before the split, or both after it.
+        return provedEmpty(withDistance(Carried, {}, *To.Split, {}, -1)) &&
+               provedEmpty(withDistance(Carried, *From.Split, {}, {}, -1));
+      });
 }
 
 bool DependenceSet::links(unsigned From, unsigned To) const {
-  return any_of(List, [&](const Dependence &D) {
-    return D.From == From && D.To == To;
-  });
+  return any_of(
+      List, [&](const Dependence &D) { return D.From == From && D.To == To; });
 }
 
 std::vector<SmallVector<Member, 2>>

@@ -88,9 +88,10 @@ private:
                       std::optional<int64_t> Min,
                       std::optional<int64_t> Max) const;
   /// Whether \p Test holds for each one with both ends in the loop.
-  bool all(ArrayRef<Member> Loop,
-           function_ref<bool(const Dependence &, const Member &, const Member &)>
-               Test) const;
+  bool
+  all(ArrayRef<Member> Loop,
+      function_ref<bool(const Dependence &, const Member &, const Member &)>
+          Test) const;
 
   ArrayRef<Actor> Actors;
   std::vector<Dependence> List;

@@ -54,8 +54,7 @@ isl::schedule ScheduleBuilder::addLoop(isl::schedule Body, const Nest &N) {
     isl::aff Position =
         toAff(A.Coordinates[Each.Dims.back()], A.Facts->Domain.space());
     if (N.Tile)
-      Position =
-          Position.scale_down(isl::val(M.S.getIslCtx(), N.Tile)).floor();
+      Position = Position.scale_down(isl::val(M.S.getIslCtx(), N.Tile)).floor();
     Counter = Counter.union_add(Position);
   }
   isl::schedule_node Band =
@@ -64,9 +63,10 @@ isl::schedule ScheduleBuilder::addLoop(isl::schedule Body, const Nest &N) {
           .child(0);
   // One copy of each outer loop keeps the code small and scratch short-lived.
   bool Separate = N.isInnermost() && N.Members.size() <= MaxSeparated;
-  return isl::manage(isl_schedule_node_band_member_set_ast_loop_type(
-                         Band.release(), 0,
-                         Separate ? isl_ast_loop_separate : isl_ast_loop_atomic))
+  return isl::manage(
+             isl_schedule_node_band_member_set_ast_loop_type(
+                 Band.release(), 0,
+                 Separate ? isl_ast_loop_separate : isl_ast_loop_atomic))
       .schedule();
 }
 
@@ -178,7 +178,7 @@ void chooseLoopOrder(Model &M) {
     return;
   }
   M.S.setScheduleTree(Schedule);
- M.Reordered = true;
+  M.Reordered = true;
   for (const isl::set &Condition : Worthwhile)
     if (!M.Forced && isl_set_n_basic_set(Condition.get()) == 1 &&
         canHold(M, Condition))

@@ -44,8 +44,9 @@ public:
 private:
   Choice arrangeComponent(const Group &Component, const DependenceSet &Open);
   Choice fuse(ArrayRef<Choice> Parts, const DependenceSet &Open);
-  Choice fuseRun(ArrayRef<Choice> Run, const Loop *L, const DependenceSet &Open);
- Choice makeLoop(Group Members, const DependenceSet &Open);
+  Choice fuseRun(ArrayRef<Choice> Run, const Loop *L,
+                 const DependenceSet &Open);
+  Choice makeLoop(Group Members, const DependenceSet &Open);
   std::vector<Group> legalLoops(const Group &Component,
                                 const DependenceSet &Open);
   void matchLoops(const Group &Component, Group &Partial,
@@ -112,8 +113,9 @@ double Search::costInnermost(Group &Members, const DependenceSet *Open) {
       Cycles = Free.Cycles;
     }
   }
-  bool Moved = any_of(
-      Members, [&](const Member &Each) { return Each.Dims.back() != Depth - 1; });
+  bool Moved = any_of(Members, [&](const Member &Each) {
+    return Each.Dims.back() != Depth - 1;
+  });
   return Cycles * Body.instances() * (Moved ? Machine::Margin : 1);
 }
 
@@ -245,8 +247,9 @@ std::optional<Group> Search::placeIn(const Choice &Part, const Loop *L) const {
 Choice Search::fuse(ArrayRef<Choice> Parts, const DependenceSet &Open) {
   if (Parts.size() < 2)
     return Parts.empty() ? Choice() : Parts.front();
-  const Choice *Main = max_element(
-      Parts, [](const Choice &A, const Choice &B) { return A.Cycles < B.Cycles; });
+  const Choice *Main = max_element(Parts, [](const Choice &A, const Choice &B) {
+    return A.Cycles < B.Cycles;
+  });
   const Nest &Top = Main->Nests.front();
   Loop *L = Top.isLoop() ? origin(Top.Members.front()) : nullptr;
   const Choice *Begin = Main, *End = Main + 1;

@@ -61,18 +61,22 @@ static std::optional<Nest> tileMatrix(Model &M, ArrayRef<Actor> Actors,
       RowBytes += Columns * Access.Array->getElemSizeInBytes();
     }
   }
-  bool Unknown = Rows == Machine::UnknownTrips && Columns == Machine::UnknownTrips;
- if ((Rows * RowBytes <= 4 * Budget && !Unknown) || Inner.Members.front().Split ||
-      !Open.keptBy(Middle.Members))
+  bool Unknown =
+      Rows == Machine::UnknownTrips && Columns == Machine::UnknownTrips;
+  if ((Rows * RowBytes <= 4 * Budget && !Unknown) ||
+      Inner.Members.front().Split || !Open.keptBy(Middle.Members))
     return std::nullopt;
 
   Nest Result = loopAround(restrictTo(Outer, Middle), {Middle});
-  int64_t Width = InnerTileBytes / Actors[Inner.Members.front().Actor]
-                                       .Facts->WidestBytes;
-  if ((Columns > 2 * Width || Columns == Machine::UnknownTrips) && Open.keptBy(Inner.Members)) { RowBytes = RowBytes / Columns * Width;
+  int64_t Width =
+      InnerTileBytes / Actors[Inner.Members.front().Actor].Facts->WidestBytes;
+  if ((Columns > 2 * Width || Columns == Machine::UnknownTrips) &&
+      Open.keptBy(Inner.Members)) {
+    RowBytes = RowBytes / Columns * Width;
     Result = loopAround(Inner.Members, {Result}, Width);
   }
-  int64_t Height = std::max<int64_t>(Budget / RowBytes / TileUnit, 1) * TileUnit;
+  int64_t Height =
+      std::max<int64_t>(Budget / RowBytes / TileUnit, 1) * TileUnit;
   return loopAround(Middle.Members, {Result}, Height);
 }
 
@@ -87,7 +91,8 @@ static void tileLoop(Model &M, ArrayRef<Actor> Actors, Nest &Outer,
   for (auto [Index, Child] : enumerate(Outer.Body)) {
     std::optional<Nest> Tiles = tileMatrix(M, Actors, Outer, Child, Open);
     Tiled |= Tiles.has_value();
-    Parts.push_back(Tiles.value_or(loopAround(restrictTo(Outer, Child), {Child})));
+    Parts.push_back(
+        Tiles.value_or(loopAround(restrictTo(Outer, Child), {Child})));
     for (const Nest &Later : drop_begin(Outer.Body, Index + 1))
       for (const Member &From : Later.Members)
         for (const Member &To : Child.Members)
@@ -113,7 +118,8 @@ void tileForReuse(Model &M, ArrayRef<Actor> Actors, std::vector<Nest> &Nests,
 /// A source loop around all of \p Top that no open dependence crosses. It is
 /// \p Top itself if that will do.
 static std::optional<SmallVector<Member, 2>>
-findFreeLoop(ArrayRef<Actor> Actors, const Nest &Top, const DependenceSet &Open) {
+findFreeLoop(ArrayRef<Actor> Actors, const Nest &Top,
+             const DependenceSet &Open) {
   if (!Open.carriedBy(Top.Members))
     return Top.Members;
   const Member &First = Top.Members.front();
@@ -146,7 +152,8 @@ void tileForThreads(ArrayRef<Actor> Actors, std::vector<Nest> &Nests,
     // Chunks keep the loop inside available for register blocks and vectors.
     bool Own = Free->front().Dims == Top.Members.front().Dims;
     if (!Own || !Top.Tile)
-      Top = loopAround(*Free, {Top}, Own && !Top.Tile ? TileUnit : 4 * TileUnit);
+      Top =
+          loopAround(*Free, {Top}, Own && !Top.Tile ? TileUnit : 4 * TileUnit);
   }
 }
 

@@ -32,7 +32,7 @@ install(FILES Package/PollyForwardConfig.cmake Package/PollyForwardSupport.cmake
 # clang looks for a bare --config name beside its own executable, so the .deb
 # puts one there. No other kind of install has it.
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/polly-forward.cfg
-     "-fpass-plugin=/usr/lib/PollyForward.so\n")
+     "-fpass-plugin=<CFGDIR>/../../PollyForward.so\n")
 install(CODE "
   if(CMAKE_INSTALL_PREFIX MATCHES \"/DEB/.*/usr$\")
     file(INSTALL \"${CMAKE_CURRENT_BINARY_DIR}/polly-forward.cfg\"

@@ -66,7 +66,8 @@ bool recomputeAddresses(FunctionState &State) {
     if (State.LI.isLoopHeader(BB) || BB->isEHPad())
       continue;
     for (PHINode &Phi : make_early_inc_range(BB->phis())) {
-      if (!State.SE.isSCEVable(Phi.getType()) || Phi.getNumIncomingValues() < 2 ||
+      if (!State.SE.isSCEVable(Phi.getType()) ||
+          Phi.getNumIncomingValues() < 2 ||
           Phi.getNumIncomingValues() > MaxGuardsSearched)
         continue;
       for (Value *Candidate : Phi.incoming_values()) {
@@ -104,7 +105,8 @@ static Instruction *findSelector(Instruction &Access, FunctionState &State) {
       State.SE.getSCEV(getLoadStorePointerOperand(&Access)),
       [&](const SCEV *Part) {
         auto *Unknown = dyn_cast<SCEVUnknown>(Part);
-        auto *Inst = Unknown ? dyn_cast<Instruction>(Unknown->getValue()) : nullptr;
+        auto *Inst =
+            Unknown ? dyn_cast<Instruction>(Unknown->getValue()) : nullptr;
         Value *Condition = nullptr;
         if (auto *Select = dyn_cast_or_null<SelectInst>(Inst))
           Condition = Select->getCondition();
@@ -158,7 +160,7 @@ static SmallVector<Arm, 2> armsOfJoin(Instruction &Access,
     if (!Pred->getSingleSuccessor())
       Pred = SplitBlockPredecessors(Join, Pred, ".arm", &State.DT, &State.LI);
     Arm &New = Arms.emplace_back();
- New.End = Pred->getTerminator();
+    New.End = Pred->getTerminator();
     for (PHINode &Phi : Join->phis())
       New.Known[&Phi] = Phi.getIncomingValueForBlock(Pred);
   }
@@ -173,8 +175,9 @@ static void splitAccess(Instruction &Access, MutableArrayRef<Arm> Arms,
       return State.rebuild(V, Each.End, Each.Known);
     }));
   ForwardingAction Action(ActionKind::SplitAccess, &Access);
-  if (Arms.empty() ||
-      any_of(Operands, [](auto &List) { return is_contained(List, nullptr); })) {
+  if (Arms.empty() || any_of(Operands, [](auto &List) {
+        return is_contained(List, nullptr);
+      })) {
     Action.Why = Refusal::MemoryInTheWay;
     State.Log.record(Action);
     return;

@@ -50,7 +50,9 @@ static bool expand(MemIntrinsic &Call, FunctionState &State) {
   const SCEV *Bytes = State.SE.getSCEV(Call.getLength());
   const SCEV *Count = countElements(Bytes, Size, State.SE);
   SCEVExpander Expander(State.SE, "polly.count");
-  if (!Count || (Copy && isa<SCEVConstant>(Count) && !Call.hasMetadata(LLVMContext::MD_tbaa)) ||
+  if (!Count ||
+      (Copy && isa<SCEVConstant>(Count) &&
+       !Call.hasMetadata(LLVMContext::MD_tbaa)) ||
       !Expander.isSafeToExpandAt(Count, &Call) ||
       !State.Log.admit({ActionKind::ExpandCall, Call.getRawDest()}))
     return false;

@@ -81,10 +81,11 @@ bool isPromising(Loop &L, ScalarEvolution &SE) {
       return false;
     Moves |= !SE.isLoopInvariant(Address, &L);
     auto *Walk = dyn_cast<SCEVAddRecExpr>(Address);
-    bool Contiguous = Walk && Walk->getLoop() == &L &&
-                      Walk->getStepRecurrence(SE) ==
-                          SE.getStoreSizeOfExpr(SE.getEffectiveSCEVType(Walk->getType()),
-                                                getLoadStoreType(Access));
+    bool Contiguous =
+        Walk && Walk->getLoop() == &L &&
+        Walk->getStepRecurrence(SE) ==
+            SE.getStoreSizeOfExpr(SE.getEffectiveSCEVType(Walk->getType()),
+                                  getLoadStoreType(Access));
     // A nest that only fills rows in order is as good as it gets.
     Promising |= Nested && (isa<LoadInst>(Access) || !Contiguous ||
                             options::pollyFlag("polly-parallel"));
@@ -126,7 +127,8 @@ static SetVector<Instruction *> controlSlice(ArrayRef<BasicBlock *> Blocks) {
 static unsigned countDivisions(ArrayRef<BasicBlock *> Blocks,
                                ScalarEvolution &SE) {
   return count_if(controlSlice(Blocks), [&](Instruction *Inst) {
-    bool Divides = Inst->isIntDivRem() || Inst->getOpcode() == Instruction::And ||
+    bool Divides = Inst->isIntDivRem() ||
+                   Inst->getOpcode() == Instruction::And ||
                    Inst->getOpcode() == Instruction::LShr ||
                    Inst->getOpcode() == Instruction::AShr;
     return Divides && isa<ConstantInt>(Inst->getOperand(1)) &&
@@ -146,7 +148,8 @@ static Outcome checkLimits(const Region &R, ArrayRef<BasicBlock *> Blocks,
                                       isa<SCEVAddRecExpr>(SE.getSCEV(&Inst))));
     });
     unsigned Around = 0;
-    for (Loop *L = LI.getLoopFor(BB); L && R.contains(L); L = L->getParentLoop())
+    for (Loop *L = LI.getLoopFor(BB); L && R.contains(L);
+         L = L->getParentLoop())
       Depth = std::max(Depth, ++Around);
   }
   const std::pair<size_t, cl::opt<unsigned> *> Limits[] = {
@@ -157,9 +160,8 @@ static Outcome checkLimits(const Region &R, ArrayRef<BasicBlock *> Blocks,
       {countDivisions(Blocks, SE), &options::MaxDivisions}};
   for (auto [Count, Limit] : Limits)
     if (Count > *Limit)
-      return {Refusal::OverLimit,
-              formatv("{0} exceeds -{1}={2}", Count, Limit->ArgStr,
-                      Limit->getValue())};
+      return {Refusal::OverLimit, formatv("{0} exceeds -{1}={2}", Count,
+                                          Limit->ArgStr, Limit->getValue())};
   return {};
 }
 
@@ -169,7 +171,8 @@ Outcome screenRegion(const Region &R, LoopInfo &LI, ScalarEvolution &SE,
   for (BasicBlock *BB : Blocks) {
     Loop *L = LI.getLoopFor(BB);
     bool InLoop = L && R.contains(L);
-    if (Bounded && InLoop && L->getHeader() == BB && (hasPragma(*L) || isDone(*L)))
+    if (Bounded && InLoop && L->getHeader() == BB &&
+        (hasPragma(*L) || isDone(*L)))
       return {isDone(*L) ? Refusal::NothingToGain : Refusal::UserPragma, "",
               L->getStartLoc()};
     for (Instruction &Inst : *BB) {
@@ -197,8 +200,9 @@ bool wantsInvariantLoads(LoopInfo &LI, ScalarEvolution &SE) {
 
 SmallVector<CallInst *> findMathCalls(Function &F, LoopInfo &LI,
                                       const TargetLibraryInfo &TLI) {
-  static constexpr LibFunc Domain[] = {LibFunc_sqrt, LibFunc_sqrtf, LibFunc_sin,
-                                       LibFunc_sinf, LibFunc_cos,   LibFunc_cosf};
+  static constexpr LibFunc Domain[] = {LibFunc_sqrt, LibFunc_sqrtf,
+                                       LibFunc_sin,  LibFunc_sinf,
+                                       LibFunc_cos,  LibFunc_cosf};
   static constexpr LibFunc Range[] = {LibFunc_exp, LibFunc_expf, LibFunc_exp2,
                                       LibFunc_exp2f};
   SmallVector<CallInst *> SetDomain, SetRange;
@@ -248,7 +252,8 @@ static Outcome askDetection(Loop &L, const ScopDetection &Detection) {
   return {translate(Reason.getKind()), "", Reason.getDebugLoc()};
 }
 
-Outcome explainNest(Loop &L, ScalarEvolution &SE, ArrayRef<CallInst *> MathCalls,
+Outcome explainNest(Loop &L, ScalarEvolution &SE,
+                    ArrayRef<CallInst *> MathCalls,
                     const ScopDetection *Detection) {
   for (BasicBlock *BB : L.blocks())
     for (Instruction &Inst : *BB) {

@@ -33,7 +33,8 @@ SmallVector<CallInst *> findMathCalls(Function &F, LoopInfo &LI,
                                       const TargetLibraryInfo &TLI);
 
 /// Why the nest \p L is in no SCoP. \p Detection may be null.
-Outcome explainNest(Loop &L, ScalarEvolution &SE, ArrayRef<CallInst *> MathCalls,
+Outcome explainNest(Loop &L, ScalarEvolution &SE,
+                    ArrayRef<CallInst *> MathCalls,
                     const ScopDetection *Detection);
 
 } // namespace pollyforward

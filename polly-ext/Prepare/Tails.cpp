@@ -153,7 +153,8 @@ static bool branchesOnData(ArrayRef<Instruction *> Stores, BasicBlock *Join,
                            FunctionState &State) {
   DomTreeNode *Top = State.DT.getNode(Join)->getIDom();
   for (Instruction *Store : Stores)
-    for (DomTreeNode *Node = State.DT.getNode(Store->getParent()); Node != Top;) {
+    for (DomTreeNode *Node = State.DT.getNode(Store->getParent());
+         Node != Top;) {
       Node = Node->getIDom();
       Instruction *Branch = Node->getBlock()->getTerminator();
       Value *Condition = getConditionFromTerminator(Branch);
@@ -170,7 +171,8 @@ static bool mergeOneTail(BasicBlock *Join, FunctionState &State) {
     return false;
   ForwardingAction Action(ActionKind::MergeTail, Stores.front());
   DenseMap<Value *, Value *> Known;
-  Instruction *Fork = State.DT.getNode(Join)->getIDom()->getBlock()->getTerminator();
+  Instruction *Fork =
+      State.DT.getNode(Join)->getIDom()->getBlock()->getTerminator();
   Value *Address = nullptr;
   if (branchesOnData(Stores, Join, State)) {
     Address = State.rebuild(Stores.front()->getOperand(1), Fork, Known);

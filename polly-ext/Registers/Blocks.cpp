@@ -29,8 +29,8 @@ struct Legality {
   std::optional<unsigned> Skew;
   /// Whether a loop inside it may be jammed as well.
   bool AllowsInner = false;
- /// The loop in its body at which the lanes must part, if any.
- TreeNode *Parting = nullptr;
+  /// The loop in its body at which the lanes must part, if any.
+  TreeNode *Parting = nullptr;
 };
 
 struct Blocking {
@@ -54,7 +54,8 @@ public:
   void commit(TreeNode &Node, SmallVector<JammedLoop, 2> Jams);
 
 private:
-  Blocking chooseForLoop(TreeNode &Loop, ArrayRef<JammedLoop> Jams, bool MayJam);
+  Blocking chooseForLoop(TreeNode &Loop, ArrayRef<JammedLoop> Jams,
+                         bool MayJam);
   Blocking estimate(TreeNode &Loop, ArrayRef<JammedLoop> Jams);
   bool isCandidate(const TreeNode &Loop) const;
   const Legality &legality(const TreeNode &Loop);
@@ -119,8 +120,9 @@ beforeParting(ArrayRef<LoopTree::Carried> Edges, const TreeNode &Inner,
     if (Edge.To->Number > Inner.Statements.back()->Number)
       continue;
     if (is_contained(Edge.To->Loops, &Inner))
-      Edge.Pairs = withDistance(Edge.Pairs, *Last, Affine::variable(Inner.depth()),
-                                {}, Inner.Exclusive ? -1 : 0);
+      Edge.Pairs =
+          withDistance(Edge.Pairs, *Last, Affine::variable(Inner.depth()), {},
+                       Inner.Exclusive ? -1 : 0);
     Rest.push_back(Edge);
   }
   return Rest;
@@ -140,17 +142,24 @@ const Legality &BlockChooser::legality(const TreeNode &Loop) {
     return Entry->second;
   Budget Limit(Tree.M.S.getIslCtx(), options::stepBudget());
   std::vector<LoopTree::Carried> Edges = Tree.carriedBy(Loop);
-  auto Forward = [&](ArrayRef<LoopTree::Carried> Left, unsigned Skew, bool InnerJammed) { return all_of(Left, [&](const LoopTree::Carried &Edge) {
+  auto Forward = [&](ArrayRef<LoopTree::Carried> Left, unsigned Skew,
+                     bool InnerJammed) {
+    return all_of(Left, [&](const LoopTree::Carried &Edge) {
       return runsForward(Edge, Loop, Skew, InnerJammed);
     });
   };
   bool Flat = reachOf(Loop) == 1;
   for (unsigned Skew = 0; Skew <= (Flat ? MaxSkew : 0); ++Skew)
-    if (Forward(Edges, Skew, false)) { Entry->second = {Skew, !Flat && Forward(Edges, 0, true)}; break; }
+    if (Forward(Edges, Skew, false)) {
+      Entry->second = {Skew, !Flat && Forward(Edges, 0, true)};
+      break;
+    }
   const TreeNode &Body = *Loop.Children.front();
   for (const auto &Child : reverse(Body.Children))
-    if (!Entry->second.Skew && Body.Kind == TreeNode::Block && Child->Kind == TreeNode::Loop)
-      if (auto Left = beforeParting(Edges, *Child, Tree.M); Left && Forward(*Left, 0, false))
+    if (!Entry->second.Skew && Body.Kind == TreeNode::Block &&
+        Child->Kind == TreeNode::Loop)
+      if (auto Left = beforeParting(Edges, *Child, Tree.M);
+          Left && Forward(*Left, 0, false))
         Entry->second = {0, !Flat && Forward(*Left, 0, true), Child.get()};
   if (!Entry->second.Skew) {
     auto Refused = ForwardingAction::onLoop(ActionKind::Jam, Loop.origin());
@@ -195,7 +204,10 @@ Blocking BlockChooser::estimate(TreeNode &Loop, ArrayRef<JammedLoop> Jams) {
   double Cycles = Body.Cycles * Instances;
   // LLVM packs the lanes of a scalar loop into vectors by twos and fours.
   bool Uneven = Body.Width == 1 && !isPowerOf2_32(Lanes);
-  return {Cycles, Cycles * std::pow(LanePenalty, Lanes) * (Uneven ? Machine::Margin : 1), {}};
+  return {Cycles,
+          Cycles * std::pow(LanePenalty, Lanes) *
+              (Uneven ? Machine::Margin : 1),
+          {}};
 }
 
 /// The share of a loop's iterations that blocks of \p Factor leave over.
@@ -242,7 +254,8 @@ Blocking BlockChooser::chooseForLoop(TreeNode &Loop, ArrayRef<JammedLoop> Jams,
     return Best;
   if (Allowed.Parting)
     Allowed.Parting->Parting = true;
-  unsigned Most = Skewable && !Allowed.Parting ? std::min(*Allowed.Skew + 1, MaxSkew) : 0;
+  unsigned Most =
+      Skewable && !Allowed.Parting ? std::min(*Allowed.Skew + 1, MaxSkew) : 0;
   for (unsigned Skew = *Allowed.Skew; Skew <= Most; ++Skew)
     for (unsigned Factor : Factors)
       if (Blocking Result = Try(Factor, Skew, Allowed.AllowsInner);
@@ -293,13 +306,14 @@ double chooseRegisterBlocks(LoopTree &Tree) {
   if (!Tree.Regular)
     return INFINITY;
   BlockChooser Chooser(Tree);
-  Blocking Best = Chooser.choose(*Tree.Root, {}, Tree.M.Steps.runs(Step::Block));
+  Blocking Best =
+      Chooser.choose(*Tree.Root, {}, Tree.M.Steps.runs(Step::Block));
   for (auto &[Loop, Jam] : Best.Jams) {
     std::string Detail = formatv("by {0}", Jam.Factor);
     if (Jam.Skew)
       Detail += formatv(", skewed by {0}", Jam.Skew);
-    if (Tree.M.Log.admit(
-            ForwardingAction::onLoop(ActionKind::Jam, Loop->origin(), Detail))) {
+    if (Tree.M.Log.admit(ForwardingAction::onLoop(ActionKind::Jam,
+                                                  Loop->origin(), Detail))) {
       Loop->Jam = Jam.Factor;
       Loop->Skew = Jam.Skew;
     }

@@ -22,7 +22,8 @@ public:
 
 private:
   struct Usage {
-    double Loads = 0, Stores = 0, Operations = 0, Divider = 0; double NewLines = 0, Registers = 0, Entry = 0;
+    double Loads = 0, Stores = 0, Operations = 0, Divider = 0;
+    double NewLines = 0, Registers = 0, Entry = 0;
   };
 
   struct Chains {
@@ -37,8 +38,8 @@ private:
   bool sharesLines(const Stream &A, const Stream &B) const;
   void addStream(const Stream &S, unsigned Width, Usage &Total) const;
   void addArithmetic(unsigned SiteIndex, Usage &Total) const;
- double streamedBytes() const;
- Chains latency(bool WithReductions) const;
+  double streamedBytes() const;
+  Chains latency(bool WithReductions) const;
 
   const InnerLoop &L;
   const PlanOptions &Options;
@@ -47,7 +48,8 @@ private:
 
 int64_t CostEstimator::trips() const {
   for (const Site *Place : L.Sites)
-    for (auto [Dim, Counter] : enumerate(Place->Instance.value_or(AffineList())))
+    for (auto [Dim, Counter] :
+         enumerate(Place->Instance.value_or(AffineList())))
       if (L.step(Counter))
         return Place->Facts->Trips[Dim];
   return Machine::UnknownTrips;
@@ -88,8 +90,7 @@ void CostEstimator::addStream(const Stream &S, unsigned Width,
   std::optional<int64_t> Stride = S.Moves ? stride(S) : 0;
   bool Far = !Stride || std::abs(*Stride) * Size >= Machine::CacheLineBytes;
   // Pieces that one vector access is put together from.
-  double Pieces =
-      Far ? Width : std::clamp<double>(std::abs(*Stride), 1, Width);
+  double Pieces = Far ? Width : std::clamp<double>(std::abs(*Stride), 1, Width);
   for (unsigned Index : S.References) {
     const Reference &Ref = L.References[Index];
     if (!Ref.UsesMemory)
@@ -101,7 +102,9 @@ void CostEstimator::addStream(const Stream &S, unsigned Width,
       (Ref.isWrite() ? Total.Stores : Total.Loads) += Width / 2.0;
   }
   Total.Registers += static_cast<double>(S.Seeds.size());
-  if (Far && none_of(make_range(L.Streams.data(), &S), [&](const Stream &Other) { return sharesLines(S, Other); }))
+  if (Far &&
+      none_of(make_range(L.Streams.data(), &S),
+              [&](const Stream &Other) { return sharesLines(S, Other); }))
     Total.NewLines += Width;
 }
 
@@ -114,11 +117,15 @@ double CostEstimator::streamedBytes() const {
   double Bytes = 0;
   for (const Reference &Ref : L.References) {
     const Stream &S = L.Streams[Ref.StreamIndex];
-    if (S.Local || !S.Moves || !S.Subscripts || L.Depth < 2) continue;
-    bool Fresh = any_of(*S.Subscripts, [&](const Affine &Subscript) { return Subscript.dim(L.Depth - 2); });
+    if (S.Local || !S.Moves || !S.Subscripts || L.Depth < 2)
+      continue;
+    bool Fresh = any_of(*S.Subscripts, [&](const Affine &Subscript) {
+      return Subscript.dim(L.Depth - 2);
+    });
     const Reference *Leader = Leaders.try_emplace(S.Family, &Ref).first->second;
     if (Leader->Facts == Ref.Facts && Counted.insert(Ref.StreamIndex).second)
-      Bytes += S.Array->getElemSizeInBytes() * (S.Writes ? 2 : 1) * (Fresh ? 1 : 0.5);
+      Bytes += S.Array->getElemSizeInBytes() * (S.Writes ? 2 : 1) *
+               (Fresh ? 1 : 0.5);
   }
   return Bytes;
 }
@@ -147,7 +154,8 @@ void CostEstimator::addArithmetic(unsigned SiteIndex, Usage &Total) const {
 CostEstimator::Chains CostEstimator::latency(bool WithReductions) const {
   constexpr int Warm = 12, Measured = 12;
   Chains Result;
- if (none_of(L.Streams, [](const Stream &S) { return S.Reads && S.Writes; })) return Result;
+  if (none_of(L.Streams, [](const Stream &S) { return S.Reads && S.Writes; }))
+    return Result;
   DenseMap<std::pair<unsigned, int64_t>, unsigned> Ready;
   unsigned Latest = 0, AtWarm = 0;
   for (int Iteration = 0; Iteration < Warm + Measured; ++Iteration) {
@@ -165,8 +173,9 @@ CostEstimator::Chains CostEstimator::latency(bool WithReductions) const {
               (Path.Reassociable && !From.Moves && !WithReductions))
             continue;
           unsigned Memory = Read.UsesMemory ? Machine::StoreToLoadLatency : 0;
-          Done[Path.Write] = std::max(
-              Done[Path.Write], Ready.lookup(Key(Read)) + Memory + Path.Latency);
+          Done[Path.Write] =
+              std::max(Done[Path.Write],
+                       Ready.lookup(Key(Read)) + Memory + Path.Latency);
         }
         for (auto [Access, Time] : enumerate(Done))
           if (const Reference &Ref = L.reference(SiteIndex, Lane, Access);
@@ -174,12 +183,12 @@ CostEstimator::Chains CostEstimator::latency(bool WithReductions) const {
             Latest = std::max(Latest, Ready[Key(Ref)] = Time);
       }
     if (Iteration == 0)
- Result.Within = Latest;
- if (Iteration == Warm - 1)
+      Result.Within = Latest;
+    if (Iteration == Warm - 1)
       AtWarm = Latest;
   }
   Result.Recurrence = static_cast<double>(Latest - AtWarm) / Measured;
- return Result;
+  return Result;
 }
 
 unsigned CostEstimator::width() const {
@@ -191,8 +200,8 @@ unsigned CostEstimator::width() const {
   }
   if (L.Entangled || !Options.MayVectorize)
     return 1;
-  uint64_t Width = bit_floor(std::clamp<uint64_t>(Target.VectorBytes / Widest,
-                                                  1, trips()));
+  uint64_t Width =
+      bit_floor(std::clamp<uint64_t>(Target.VectorBytes / Widest, 1, trips()));
   bool Flows = false;
   for (const Stream &S : L.Streams) {
     if (!S.Local && !S.Moves && S.Reads && S.Writes && !S.WriteBack)
@@ -200,7 +209,8 @@ unsigned CostEstimator::width() const {
     // A vector load must take its elements from one earlier vector store.
     for (unsigned Store : S.References)
       for (unsigned Load : S.References) {
-        int64_t Distance = L.References[Store].Offset - L.References[Load].Offset;
+        int64_t Distance =
+            L.References[Store].Offset - L.References[Load].Offset;
         if (Distance > 0 && L.References[Store].isWrite() &&
             !L.References[Load].isWrite()) {
           Flows = true;
@@ -219,28 +229,32 @@ double CostEstimator::cycles(unsigned Width) const {
     addStream(S, Width, Total);
   auto Lanes = static_cast<double>(L.Lanes.size());
   for (unsigned SiteIndex = 0; SiteIndex < L.Sites.size(); ++SiteIndex)
- addArithmetic(SiteIndex, Total);
+    addArithmetic(SiteIndex, Total);
   // Arms that keep an access of their own stay behind a branch.
   DenseSet<std::pair<unsigned, unsigned>> Branching;
   for (const Reference &Ref : L.References)
     if (Width == 1 && Ref.Facts->Conditional && Ref.UsesMemory && !Ref.Early)
       Branching.insert({Ref.SiteIndex, Ref.LaneIndex});
-  Total.Loads += std::max(0.0, Total.Registers + Temporaries - Target.Registers);
+  Total.Loads +=
+      std::max(0.0, Total.Registers + Temporaries - Target.Registers);
 
-  double Instructions = Total.Loads + Total.Stores + Total.Operations + LoopControl;
+  double Instructions =
+      Total.Loads + Total.Stores + Total.Operations + LoopControl;
   Chains Latency = latency(Width == 1);
-  double Chain = std::max(Latency.Recurrence * Width, Latency.Within * Instructions / (Instructions + Machine::LookAhead));
-  double Busiest = std::max(
-      {Total.Loads / Machine::LoadsPerCycle,
-       Total.Stores / Machine::StoresPerCycle,
-       Total.Operations / Machine::OperationsPerCycle,
-       Instructions / Machine::InstructionsPerCycle,
-       Total.Divider,
-       Chain / Options.Overlap});
-  double Iteration = Busiest + (streamedBytes() * Width / Machine::StreamBytesPerCycle) + (Total.NewLines * Machine::NewLineCycles) +
+  double Chain = std::max(Latency.Recurrence * Width,
+                          Latency.Within * Instructions /
+                              (Instructions + Machine::LookAhead));
+  double Busiest = std::max({Total.Loads / Machine::LoadsPerCycle,
+                             Total.Stores / Machine::StoresPerCycle,
+                             Total.Operations / Machine::OperationsPerCycle,
+                             Instructions / Machine::InstructionsPerCycle,
+                             Total.Divider, Chain / Options.Overlap});
+  double Iteration = Busiest +
+                     (streamedBytes() * Width / Machine::StreamBytesPerCycle) +
+                     (Total.NewLines * Machine::NewLineCycles) +
                      (Branching.size() * Machine::BranchCycles);
-  double Entry = (Machine::LoopEntryCycles + Total.Entry) /
-                 static_cast<double>(trips());
+  double Entry =
+      (Machine::LoopEntryCycles + Total.Entry) / static_cast<double>(trips());
   return ((Iteration / Width) + Entry) / Lanes;
 }
 
@@ -266,7 +280,8 @@ double cyclesOutsideInnerLoop(const StatementFacts &Facts) {
   });
   auto Cycles = static_cast<double>(Memory);
   for (const Work &Part : Facts.Arithmetic)
-    Cycles += (Part.IssueSlots / Machine::OperationsPerCycle) + Part.DividerCycles;
+    Cycles +=
+        (Part.IssueSlots / Machine::OperationsPerCycle) + Part.DividerCycles;
   return Cycles;
 }
 

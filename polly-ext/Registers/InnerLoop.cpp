@@ -10,10 +10,9 @@ Site Site::place(const StatementFacts &Facts, const AffineList &Instance) {
   Result.Facts = &Facts;
   Result.Instance = Instance;
   isl::space Iterations = Facts.Domain.reset_tuple_id().space();
-  Result.Instances =
-      toMap(Instance, Iterations)
-          .set_tuple_id(isl::dim::out, Facts.Stmt->getDomainId())
-          .intersect_range(Facts.Domain);
+  Result.Instances = toMap(Instance, Iterations)
+                         .set_tuple_id(isl::dim::out, Facts.Stmt->getDomainId())
+                         .intersect_range(Facts.Domain);
   return Result;
 }
 
@@ -48,7 +47,8 @@ InnerLoop::InnerLoop(Model &M, ArrayRef<const Site *> Body, unsigned Depth,
       std::optional<AffineList> Subscripts = Place->subscripts(Access);
       auto Same = find_if(Families, [&, Array = Facts.Array](auto &Known) {
         return Known.first == Array && Subscripts && Known.second &&
-               all_of_zip(*Subscripts, *Known.second, std::mem_fn(&Affine::parallelTo));
+               all_of_zip(*Subscripts, *Known.second,
+                          std::mem_fn(&Affine::parallelTo));
       });
       Shapes.emplace_back(Subscripts, Same - Families.begin());
       if (Same == Families.end())
@@ -95,9 +95,10 @@ void InnerLoop::addReference(Reference Ref,
     New.Array = Ref.Facts->Array;
     New.Family = Family;
     New.Local = Local;
-    New.Moves = !Subscripts || any_of(*Subscripts, [&](const Affine &Subscript) {
-      return step(Subscript) != 0;
-    });
+    New.Moves =
+        !Subscripts || any_of(*Subscripts, [&](const Affine &Subscript) {
+          return step(Subscript) != 0;
+        });
     New.Subscripts = std::move(Subscripts);
   }
   Stream &S = Streams[Ref.StreamIndex];

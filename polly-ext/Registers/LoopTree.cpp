@@ -118,7 +118,7 @@ std::unique_ptr<TreeNode> LoopTree::convert(const isl::ast_node &Ast,
                  bool Under) {
     Node->Children.push_back(convert(Child, Around, Under));
     Node->Children.back()->Parent = Node.get();
- append_range(Node->Statements, Node->Children.back()->Statements);
+    append_range(Node->Statements, Node->Children.back()->Statements);
   };
   if (Type == isl_ast_node_user) {
     Node->Kind = TreeNode::Statement;
@@ -174,14 +174,14 @@ std::vector<LoopTree::Carried> LoopTree::carriedBy(const TreeNode &Loop) const {
     for (TreeNode *To : Loop.Statements)
       for (auto [A, WritesA] : Distinct(*From))
         for (auto [B, WritesB] : Distinct(*To)) {
-          if ((!WritesA && !WritesB) ||
-              From->Place.Facts->Accesses[A].Array !=
-                  To->Place.Facts->Accesses[B].Array)
+          if ((!WritesA && !WritesB) || From->Place.Facts->Accesses[A].Array !=
+                                            To->Place.Facts->Accesses[B].Array)
             continue;
-          isl::map Pairs = withDistance(
-              sameOuter(meetings(From->Place.elements(A), To->Place.elements(B)),
-                        Loop.depth()),
-              Loop.depth(), 1, {});
+          isl::map Pairs =
+              withDistance(sameOuter(meetings(From->Place.elements(A),
+                                              To->Place.elements(B)),
+                                     Loop.depth()),
+                           Loop.depth(), 1, {});
           if (!provedEmpty(Pairs))
             Result.push_back({From, To, Pairs});
         }
@@ -194,8 +194,8 @@ InnerLoop LoopTree::bodyOf(const TreeNode &Loop,
   for (const ScratchLayout &Layout : Layouts)
     if (is_contained(Layout.Scope, &Loop))
       Local.insert(Layout.Array);
-  auto Sites = map_to_vector(
-      Loop.Statements, [](const TreeNode *Node) { return &Node->Place; });
+  auto Sites = map_to_vector(Loop.Statements,
+                             [](const TreeNode *Node) { return &Node->Place; });
   return {M, Sites, Loop.depth() + 1, lanesOf(Jams, Loop.depth() + 1, true),
           Local};
 }
@@ -234,8 +234,10 @@ bool chooseParallelLoops(LoopTree &Tree) {
       continue;
     Budget Limit(Tree.M.S.getIslCtx(), options::stepBudget());
     // A loop over chunks goes by the name of the nest.
- ScopStmt *First = Loop->Statements.back()->Place.Facts->Stmt;
- auto Action = ForwardingAction::onLoop(ActionKind::Parallel, Loop->origin() ? Loop->origin() : First->getLoopForDimension(0));
+    ScopStmt *First = Loop->Statements.back()->Place.Facts->Stmt;
+    auto Action = ForwardingAction::onLoop(
+        ActionKind::Parallel,
+        Loop->origin() ? Loop->origin() : First->getLoopForDimension(0));
     // Polly passes a scalar to the threads as one shared location.
     bool WritesScalar = any_of(Loop->Statements, [](TreeNode *Node) {
       return any_of(Node->Place.Facts->Accesses, [](const AccessFacts &Access) {

@@ -53,9 +53,11 @@ struct TreeNode {
   unsigned Number = 0;
 
   unsigned depth() const { return Loops.size(); }
-  bool partsLanes(ArrayRef<JammedLoop> Jams) const { return Parting && !Jams.empty() && Jams.back().Depth + 1 == depth(); }
- /// The nodes after this one in its block.
- ArrayRef<std::unique_ptr<TreeNode>> followers() const;
+  bool partsLanes(ArrayRef<JammedLoop> Jams) const {
+    return Parting && !Jams.empty() && Jams.back().Depth + 1 == depth();
+  }
+  /// The nodes after this one in its block.
+  ArrayRef<std::unique_ptr<TreeNode>> followers() const;
   /// The source loop that this one runs over; null for a tile loop.
   llvm::Loop *origin() const;
 };
@@ -76,9 +78,9 @@ struct ScratchLayout {
   };
 
   const ScopArrayInfo *Array;
- /// The statements that share this storage. Others touch other elements.
- SmallVector<const TreeNode *, 4> Users;
- /// Loops whose iterations all reuse the same storage.
+  /// The statements that share this storage. Others touch other elements.
+  SmallVector<const TreeNode *, 4> Users;
+  /// Loops whose iterations all reuse the same storage.
   SmallVector<TreeNode *, 4> Scope;
   /// The subscripts that vary within one such iteration, contiguous one last.
   SmallVector<Axis, 2> Axes;

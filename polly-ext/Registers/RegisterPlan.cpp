@@ -15,8 +15,7 @@ namespace pollyforward {
 class RegisterPlanner {
 public:
   RegisterPlanner(InnerLoop &L, const PlanOptions &Options, bool Windows)
-      : L(L), Options(Options), Windows(Windows),
-        Spare(L.M.Target.Registers) {}
+      : L(L), Options(Options), Windows(Windows), Spare(L.M.Target.Registers) {}
 
   void plan(Stream &S);
 

@@ -41,9 +41,8 @@ static isl::map touchedPerIteration(ArrayRef<ScratchUse> Uses, unsigned Depth) {
 
 /// The subscript that the deepest use moves along.
 static std::optional<unsigned> contiguousSubscript(ArrayRef<ScratchUse> Uses) {
-  const ScratchUse &Deepest = *max_element(Uses, [](auto &A, auto &B) {
-    return A.Node->depth() < B.Node->depth();
-  });
+  const ScratchUse &Deepest = *max_element(
+      Uses, [](auto &A, auto &B) { return A.Node->depth() < B.Node->depth(); });
   AffineList Subscripts =
       Deepest.Node->Place.subscripts(Deepest.Access).value_or(AffineList());
   for (auto [Index, Subscript] : enumerate(Subscripts))
@@ -79,11 +78,13 @@ static void chooseAxes(ScratchLayout &Layout, ArrayRef<ScratchUse> Uses,
     ScratchLayout::Axis &Axis = Layout.Axes.emplace_back();
     Axis.Subscript = Dim;
     if (Width && *Width < MaxStackBytes) {
-      Axis.Extent = isl::ast_expr::from_val(isl::val(M.S.getIslCtx(), *Width + 1));
+      Axis.Extent =
+          isl::ast_expr::from_val(isl::val(M.S.getIslCtx(), *Width + 1));
       if (maximum(Touched.range(), Affine::variable(Dim)) != Width)
         Axis.Origin = Express(Live.dim_min(static_cast<int>(Dim)));
       if (Layout.Elements)
-        Layout.Elements = std::min<int64_t>(*Layout.Elements * (*Width + 1), INT32_MAX);
+        Layout.Elements =
+            std::min<int64_t>(*Layout.Elements * (*Width + 1), INT32_MAX);
       continue;
     }
     // Subscripts are Polly's loop counters, which start at zero.
@@ -100,15 +101,16 @@ static void chooseAxes(ScratchLayout &Layout, ArrayRef<ScratchUse> Uses,
 static ScratchLayout layOut(const ScopArrayInfo *Array,
                             ArrayRef<ScratchUse> Uses, LoopTree &Tree) {
   ScratchLayout Layout{Array, {}, {}, {}, {}};
- for (const ScratchUse &Use : Uses)
- Layout.Users.push_back(Use.Node);
+  for (const ScratchUse &Use : Uses)
+    Layout.Users.push_back(Use.Node);
   if (Tree.Regular)
     Layout.Scope.assign(Uses.front().Node->Loops);
   for (const ScratchUse &Use : Uses)
     Layout.Scope.erase(mismatch(Layout.Scope, Use.Node->Loops).first,
                        Layout.Scope.end());
-  while (!Layout.Scope.empty() &&
-         !touchedPerIteration(Uses, Layout.Scope.size()).is_injective().is_true())
+  while (
+      !Layout.Scope.empty() &&
+      !touchedPerIteration(Uses, Layout.Scope.size()).is_injective().is_true())
     Layout.Scope.pop_back();
   chooseAxes(Layout, Uses, Tree.M);
 
@@ -134,7 +136,8 @@ static SmallVector<ScratchUse> takeConnected(SmallVector<ScratchUse> &Uses) {
     ScratchUse Known = Group[Next];
     isl::set Elements = Touched(Known);
     erase_if(Uses, [&](const ScratchUse &Use) {
-      if (Use.Node != Known.Node && provedEmpty(Touched(Use).intersect(Elements)))
+      if (Use.Node != Known.Node &&
+          provedEmpty(Touched(Use).intersect(Elements)))
         return false;
       Group.push_back(Use);
       return true;

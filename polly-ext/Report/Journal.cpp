@@ -39,7 +39,7 @@ std::string sourceName(Value *V) {
 
 static DebugLoc locationOf(const ForwardingAction &Action) {
   if (Action.OnLoop)
- return Action.OnLoop->getStartLoc();
+    return Action.OnLoop->getStartLoc();
   auto *Inst = dyn_cast_or_null<Instruction>(Action.Val);
   if (!Inst)
     return {};
@@ -57,16 +57,23 @@ void Journal::record(const ForwardingAction &Action) {
   if (!Listening)
     return;
   DebugLoc Loc = userLocation(locationOf(Action));
-  const Loop *Around = Action.Target ? Action.Target->getSurroundingLoop() : Action.OnLoop;
+  const Loop *Around =
+      Action.Target ? Action.Target->getSurroundingLoop() : Action.OnLoop;
   std::string Subject = Action.Val ? sourceName(Action.Val) : "";
   // A value that earlier passes took out of an array has no name but that.
   if (Subject.empty() && !Action.Relation.is_null())
-    if (std::string Array = sourceName(ScopArrayInfo::getFromId(Action.Relation.get_tuple_id(isl::dim::out))->getBasePtr()); !Array.empty())
+    if (std::string Array =
+            sourceName(ScopArrayInfo::getFromId(
+                           Action.Relation.get_tuple_id(isl::dim::out))
+                           ->getBasePtr());
+        !Array.empty())
       Subject = Array + "[]";
-  current().Actions.push_back({Action.Kind, Action.Why, Subject,
+  current().Actions.push_back(
+      {Action.Kind, Action.Why, Subject,
        Action.Target ? Action.Target->getBaseName() : "",
        stringFromIslObj(Action.Relation), Action.Detail, Action.Cost,
-       Loc ? Loc : current().Loc, Around ? Around->getOutermostLoop() : nullptr});
+       Loc ? Loc : current().Loc,
+       Around ? Around->getOutermostLoop() : nullptr});
 }
 
 ScopRecord &Journal::beginScop(const Region &R) {

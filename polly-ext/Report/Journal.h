@@ -20,9 +20,9 @@ struct ActionRecord {
   Refusal Why;
   std::string Subject, Statement, Relation, Detail;
   unsigned Cost;
- DebugLoc Loc;
- /// Identifies the outermost loop around it; not to be dereferenced.
- const Loop *Nest;
+  DebugLoc Loc;
+  /// Identifies the outermost loop around it; not to be dereferenced.
+  const Loop *Nest;
 };
 
 /// What became of a loop nest or a SCoP.

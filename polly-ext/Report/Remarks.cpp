@@ -45,7 +45,8 @@ std::string summarize(const ScopRecord &Record, const Loop *Nest) {
                                  std::set<std::string>>>
       Parts;
   for (const ActionRecord &Action : Record.Actions)
-    if (Action.Why == Refusal::None && Action.Nest == Nest && Action.Kind >= ActionKind::ReloadPhi)
+    if (Action.Why == Refusal::None && Action.Nest == Nest &&
+        Action.Kind >= ActionKind::ReloadPhi)
       Parts[Action.Kind].insert(actsOnLoop(Action.Kind) ? sentence(Action)
                                                         : subjectOf(Action));
   std::vector<std::string> Clauses;
@@ -88,10 +89,10 @@ void emitRemarks(const Journal &J, Function &F) {
         Text += " (in the model only: the nest is left as it is)";
       if ((Refused || !textOf(Action.Kind).empty()) &&
           Said.emplace(Action.Loc.get(), Text).second)
-        ORE.emit(OptimizationRemarkAnalysis(
-                     RemarkPass,
-                     Refused ? nameOf(Action.Why) : nameOf(Action.Kind),
-                     Action.Loc, Entry)
+        ORE.emit(OptimizationRemarkAnalysis(RemarkPass,
+                                            Refused ? nameOf(Action.Why)
+                                                    : nameOf(Action.Kind),
+                                            Action.Loc, Entry)
                  << Text);
     }
   };

@@ -57,7 +57,8 @@ static std::set<int64_t> declaredStrides(ArrayRef<FlatAccess> Accesses,
 }
 
 static int64_t nearestMultiple(int64_t Value, int64_t Row) {
-  return Value < 0 ? -nearestMultiple(-Value, Row) : (Value + (Row - 1) / 2) / Row;
+  return Value < 0 ? -nearestMultiple(-Value, Row)
+                   : (Value + (Row - 1) / 2) / Row;
 }
 
 /// Splits the first subscript of each access into row and column.
@@ -74,8 +75,8 @@ static Split splitRows(ArrayRef<FlatAccess> Accesses, int64_t Row,
     Quotient.Constant = Least ? divideFloorSigned(*Least, Row)
                               : nearestMultiple(Flat.Constant, Row);
     Column = Flat - Quotient * Row;
-    for (const Affine &Excess : {Column * -1 - Affine::constant(1),
-                                 Column - Affine::constant(Row)})
+    for (const Affine &Excess :
+         {Column * -1 - Affine::constant(1), Column - Affine::constant(Row)})
       Result.Valid = Result.Valid.subtract(
           whereNonNegative(Access.Domain, Excess).params().remove_divs());
     Result.Valid = Result.Valid.coalesce();
@@ -129,7 +130,8 @@ static void recoverShape(Model &M, ScopArrayInfo *Array,
       bool Holds = provedSubset(Valid, Try.Valid) ||
                    (Plausible && isl_set_n_basic_set(Try.Valid.get()) == 1 &&
                     canHold(M, Try.Valid));
-      Action.Why = Limit.exceeded() ? Refusal::OverBudget : Refusal::RowsOverlap;
+      Action.Why =
+          Limit.exceeded() ? Refusal::OverBudget : Refusal::RowsOverlap;
       if (!Holds || Limit.exceeded())
         continue;
       Accesses = Try.Accesses;

@@ -25,8 +25,10 @@ static void narrowDomains(Model &M, const isl::set &Facts,
                           const isl::set &Simple) {
   M.Known = M.Known.intersect(Simple);
   for (ScopStmt &Stmt : M.S)
-    Stmt.restrictDomain(
-        Stmt.getDomain().gist_params(Facts).intersect_params(M.Known).coalesce());
+    Stmt.restrictDomain(Stmt.getDomain()
+                            .gist_params(Facts)
+                            .intersect_params(M.Known)
+                            .coalesce());
   M.S.removeStmts([](ScopStmt &Stmt) { return provedEmpty(Stmt.getDomain()); });
   M.forgetFacts();
 }
@@ -45,11 +47,13 @@ static SmallBitVector findSizes(Model &M) {
   for (ScopStmt &Stmt : M.S) {
     isl::set Domain = Stmt.getDomain().align_params(M.Params).remove_divs();
     for (const isl::basic_set &Piece : Domain.basic_set_list()) {
-      isl_constraint_list *Rows = isl_basic_set_get_constraint_list(Piece.get());
+      isl_constraint_list *Rows =
+          isl_basic_set_get_constraint_list(Piece.get());
       for (int I = 0, E = isl_constraint_list_size(Rows); I < E; ++I) {
         isl_constraint *Row = isl_constraint_list_get_at(Rows, I);
         unsigned Dim = depthOf(&Stmt);
-        while (Dim && !isl_constraint_involves_dims(Row, isl_dim_set, Dim - 1, 1))
+        while (Dim &&
+               !isl_constraint_involves_dims(Row, isl_dim_set, Dim - 1, 1))
           --Dim;
         if (Dim && !isl_constraint_is_equality(Row) &&
             isl_constraint_is_upper_bound(Row, isl_dim_set, Dim - 1))
@@ -118,8 +122,8 @@ static isl::set whereOutside(const isl::set &Elements, unsigned Dim,
   isl::pw_aff Bound =
       Size.add_dims(isl::dim::in, isl_set_dim(Elements.get(), isl_dim_set))
           .set_tuple_id(isl::dim::in, Elements.get_tuple_id());
-  return Elements.upper_bound_val(isl::dim::set, Dim,
-                                  isl::val::negone(Elements.ctx()))
+  return Elements
+      .upper_bound_val(isl::dim::set, Dim, isl::val::negone(Elements.ctx()))
       .unite(Elements.intersect(Bound.le_set(Subscript)))
       .params();
 }
@@ -133,8 +137,8 @@ static Refusal assumeInsideRows(Model &M) {
     for (auto &[MA, Relation] : allAccesses(M.S)) {
       const ScopArrayInfo *Array = MA->getLatestScopArrayInfo();
       for (unsigned Dim = 1; Dim < Array->getNumberOfDimensions(); ++Dim) {
-        isl::set Outside = whereOutside(Relation.range(), Dim,
-                                        Array->getDimensionSizePw(Dim));
+        isl::set Outside =
+            whereOutside(Relation.range(), Dim, Array->getDimensionSizePw(Dim));
         if (!provedEmpty(Outside))
           Valid = Valid.subtract(Outside.remove_divs()).coalesce();
       }
@@ -171,7 +175,8 @@ void assumeInsideObjects(Model &M) {
         Array->getElemSizeInBytes();
     for (unsigned Dim = 1; Dim < Array->getNumberOfDimensions(); ++Dim) {
       auto *Size = dyn_cast<SCEVConstant>(Array->getDimensionSize(Dim));
-      Rows = Size && !Size->isZero() ? Rows / Size->getAPInt().getZExtValue() : 0;
+      Rows =
+          Size && !Size->isZero() ? Rows / Size->getAPInt().getZExtValue() : 0;
     }
     if (!Rows || CanBeNull || !isa<GlobalVariable, AllocaInst>(Base) ||
         Base->getPointerAlignment(DL) < M.alignmentOf(Array))

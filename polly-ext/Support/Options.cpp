@@ -16,8 +16,9 @@ cl::opt<std::string> DotDir("polly-forward-dot", cl::value_desc("dir"),
                             cl::desc("Draw the operand trees for Graphviz"));
 cl::opt<unsigned> MaxBlocks("polly-forward-max-blocks", cl::init(100),
                             cl::desc("Most basic blocks in a SCoP"));
-cl::opt<unsigned> MaxAccesses("polly-forward-max-accesses", cl::init(128),
-                              cl::desc("Most loads, stores and PHIs in a SCoP"));
+cl::opt<unsigned>
+    MaxAccesses("polly-forward-max-accesses", cl::init(128),
+                cl::desc("Most loads, stores and PHIs in a SCoP"));
 cl::opt<unsigned> MaxInstructions("polly-forward-max-instructions",
                                   cl::init(2000),
                                   cl::desc("Most instructions in a SCoP"));

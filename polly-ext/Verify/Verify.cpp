@@ -18,7 +18,8 @@ static const char Initial = 0, Final = 0, Tag = 0;
 isl::id ValueFlow::nameFor(const void *Owner, const void *What) {
   isl::id &Name = Names[{Owner, What}];
   if (Name.is_null())
-    Name = isl::id::alloc(S.getIslCtx(), "N" + std::to_string(Names.size()), this);
+    Name =
+        isl::id::alloc(S.getIslCtx(), "N" + std::to_string(Names.size()), this);
   return Name;
 }
 
@@ -53,8 +54,9 @@ isl::union_map ValueFlow::sources() {
     return {};
   unsigned Dims = getNumScatterDims(Schedule);
   for (ScopStmt &Stmt : S) {
-    isl::map Time = isl::map::from_union_map(Schedule.intersect_domain(Stmt.getDomain()))
-                        .flatten_range();
+    isl::map Time =
+        isl::map::from_union_map(Schedule.intersect_domain(Stmt.getDomain()))
+            .flatten_range();
     Time = isl::manage(isl_map_insert_dims(Time.release(), isl_dim_out, 0, 1))
                .add_dims(isl::dim::out, 1)
                .fix_si(isl::dim::out, 0, 0);
@@ -67,8 +69,9 @@ isl::union_map ValueFlow::sources() {
                 1 + MA->isWrite();
       // { Stmt[] -> Access[] }
       isl::map Tagged = rename(Stmt.getDomain(), nameFor(&Tag, MA));
-      Times = Times.unite(Time.fix_si(isl::dim::out, Dims + 1, static_cast<int>(Place))
-                              .apply_domain(Tagged));
+      Times = Times.unite(
+          Time.fix_si(isl::dim::out, Dims + 1, static_cast<int>(Place))
+              .apply_domain(Tagged));
       isl::union_map &Kind = MA->isRead() ? Reads : Writes;
       Kind = Kind.unite(MA->getLatestAccessRelation().apply_domain(Tagged));
       Nodes = Nodes.unite((MA->isRead() ? valueNode(Stmt, MA->getAccessValue())
@@ -86,10 +89,12 @@ isl::union_map ValueFlow::sources() {
                              : !Array->isValueKind() || !Def ||
                                    !S.contains(Def) || !S.isEscaping(Def))
       continue;
-    isl::map Read = rename(All, nameFor(&Final, Array))
-                        .reverse()
-                        .intersect_range(Writes.range().extract_set(All.space()));
-    isl::map End = isl::map::from_domain(Read.domain()).add_dims(isl::dim::out, Dims + 2);
+    isl::map Read =
+        rename(All, nameFor(&Final, Array))
+            .reverse()
+            .intersect_range(Writes.range().extract_set(All.space()));
+    isl::map End =
+        isl::map::from_domain(Read.domain()).add_dims(isl::dim::out, Dims + 2);
     for (unsigned Dim = 0; Dim < Dims + 2; ++Dim)
       End = End.fix_si(isl::dim::out, Dim, 1);
     Reads = Reads.unite(Read);
@@ -118,26 +123,30 @@ isl::union_map ValueFlow::definitions() {
                           ? isBytewiseValue(V, S.getFunction().getDataLayout())
                           : nullptr)
       V = Byte;
-    Loop *L = Def && S.contains(Def) ? S.getLI()->getLoopFor(Def->getParent()) : nullptr;
+    Loop *L = Def && S.contains(Def) ? S.getLI()->getLoopFor(Def->getParent())
+                                     : nullptr;
     if (!L || L->contains(Stmt->getEntryBlock())) {
       unsigned Depth = L ? S.getRelativeLoopDepth(L) + 1 : 0;
-      Result = Result.unite(Node.range()
-                                .identity()
-                                .project_out(isl::dim::out, Depth, depthOf(Stmt) - Depth)
-                                .set_tuple_id(isl::dim::out, nameFor(nullptr, V)));
+      Result = Result.unite(
+          Node.range()
+              .identity()
+              .project_out(isl::dim::out, Depth, depthOf(Stmt) - Depth)
+              .set_tuple_id(isl::dim::out, nameFor(nullptr, V)));
     }
     ScopStmt *Source = Def ? S.getStmtFor(Def) : nullptr;
     // Polly does not forget the statements that it removes.
- if (Source == Stmt || !is_contained(make_pointer_range(S), Source))
+    if (Source == Stmt || !is_contained(make_pointer_range(S), Source))
       continue;
     auto TimeOf = [&](ScopStmt *Each) {
-      return isl::map::from_union_map(OldSchedule.intersect_domain(Each->getDomain()));
+      return isl::map::from_union_map(
+          OldSchedule.intersect_domain(Each->getDomain()));
     };
     // { Stmt[] -> Source[] }
     isl::map Last = isl::manage(isl_map_lex_gt_map(TimeOf(Stmt).release(),
                                                    TimeOf(Source).release()))
                         .lexmax();
-    Result = Result.unite(Last.apply_domain(Node).apply_range(valueNode(*Source, Def)));
+    Result = Result.unite(
+        Last.apply_domain(Node).apply_range(valueNode(*Source, Def)));
   }
   return Result;
 }
@@ -157,7 +166,8 @@ std::string ValueFlow::compare() {
   // Writes store what they stored before, if all that they read is unchanged.
   isl::union_map Step = Before.unite(definitions());
   isl::union_map Old = Step;
-  for (unsigned Copies = 0; Copies < MaxCopies && !provedEmpty(Open); ++Copies) {
+  for (unsigned Copies = 0; Copies < MaxCopies && !provedEmpty(Open);
+       ++Copies) {
     Old = Old.intersect_domain(Open);
     New = New.intersect_domain(Open);
     Open = Open.subtract(Old.intersect(New).domain()).coalesce();
@@ -167,8 +177,10 @@ std::string ValueFlow::compare() {
   if (provedEmpty(Open) || Limit.exceeded())
     return "";
   for (const isl::set &Wrong : Open.set_list())
-    if (auto Found = Owners.find(Wrong.get_tuple_id().get()); Found != Owners.end())
-      return formatv("a read in {0} sees another value", Found->second->getBaseName());
+    if (auto Found = Owners.find(Wrong.get_tuple_id().get());
+        Found != Owners.end())
+      return formatv("a read in {0} sees another value",
+                     Found->second->getBaseName());
   return "an element ends with another value";
 }
 
@@ -196,13 +208,16 @@ std::string findBrokenInvariant(Scop &S) {
   for (ScopStmt &Stmt : S) {
     if (Stmt.isCopyStmt())
       continue;
-    auto Broken = [&](StringRef What) { return (Stmt.getBaseName() + What).str(); };
+    auto Broken = [&](StringRef What) {
+      return (Stmt.getBaseName() + What).str();
+    };
     if (!S.hasInvariantAccesses() && !hasAllOperands(Stmt))
       return Broken(" uses a value that it neither reads nor computes");
     for (MemoryAccess *MA : Stmt) {
       isl::map Relation = MA->getLatestAccessRelation();
       if (isl_map_dim(Relation.get(), isl_dim_out) !=
-          static_cast<int>(MA->getLatestScopArrayInfo()->getNumberOfDimensions()))
+          static_cast<int>(
+              MA->getLatestScopArrayInfo()->getNumberOfDimensions()))
         return Broken(" has an access with the wrong number of subscripts");
       if (MA->isRead() && MA->hasNewAccessRelation() &&
           !provedSubset(Stmt.getDomain().intersect_params(

@@ -1,0 +1,46 @@
+! Gauss-Seidel relaxation in place.
+subroutine kernel(n, a, b, c)
+  implicit none
+  integer, intent(in) :: n
+  real(8), intent(in) :: a(n, n), b(n, n)
+  real(8), intent(inout) :: c(n, n)
+  integer :: i, j
+  do j = 2, n - 1
+    do i = 2, n - 1
+      c(i, j) = (c(i - 1, j) + c(i + 1, j) + c(i, j - 1) + c(i, j + 1) + a(i, j)) / (4 + b(i, j))
+    end do
+  end do
+end subroutine
+
+program main
+  implicit none
+  integer, volatile :: order = 600
+  integer :: n, i, j
+  integer(8) :: started, ended, rate, hash
+  real(8), allocatable :: a(:, :), b(:, :), c(:, :)
+  external :: kernel
+  procedure(), pointer, volatile :: call_kernel
+  n = order
+  allocate (a(n, n), b(n, n), c(n, n))
+  do j = 1, n
+    do i = 1, n
+      a(i, j) = 1d0 / (2 + mod(i + 3 * j, 13))
+      b(i, j) = 1d0 / (1 + mod(2 * i + j, 7))
+      c(i, j) = 1
+    end do
+  end do
+  call_kernel => kernel
+  call system_clock(started, rate)
+  do i = 1, 20
+    call call_kernel(n, a, b, c)
+  end do
+  call system_clock(ended)
+  hash = 0
+  do j = 1, n
+    do i = 1, n
+      hash = ieor(ishftc(hash, 7), transfer(c(i, j), hash))
+    end do
+  end do
+  print '(a, z16.16)', 'checksum ', hash
+  print '(a, f12.6)', 'seconds ', real(ended - started, 8) / rate
+end program

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.25)
+project(User C)
+include(FetchContent)
+FetchContent_Declare(PollyForward GIT_REPOSITORY ${URL} GIT_TAG main)
+FetchContent_MakeAvailable(PollyForward)
+add_executable(columns ${SOURCE})
+target_compile_options(columns PRIVATE -O3 -Rpass=polly-forward)
+target_link_libraries(columns PRIVATE PollyForward::Enable)

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(User C)
+find_package(PollyForward REQUIRED)
+add_executable(columns ${SOURCE})
+target_compile_options(columns PRIVATE -O3 -Rpass=polly-forward)
+target_link_libraries(columns PRIVATE PollyForward::Enable)
