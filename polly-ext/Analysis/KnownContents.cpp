@@ -6,6 +6,9 @@
 
 namespace pollyforward {
 
+/// Keeps the work linear when one value is stored many times.
+constexpr unsigned MaxWitnesses = 4;
+
 /// Whether the access touches exactly the elements that its relation names.
 static bool isExact(const MemoryAccess *MA) {
   return MA->isAffine() && !MA->isMayWrite();
@@ -114,13 +117,14 @@ Holders KnownContents::holdersVia(Value *V, ScopStmt *Target, ScopStmt *Via,
                                   const isl::map &ToVia, unsigned Level) {
   index();
   Holders Result;
-  for (MemoryAccess *Witness : Witnesses.lookup(V)) {
-    ScopStmt *Source = Witness->getStatement();
-    bool Direct = ToVia.is_null();
-    if (Order.position(Source) + Direct > Order.position(Via) ||
-        !seesSameInstance(V, Witness, Via))
-      continue;
-    Budget Limit(S.getIslCtx(), options::questionBudget());
+  bool Direct = ToVia.is_null();
+  SmallVector<MemoryAccess *> Candidates = filter_to_vector(Witnesses[V], [&](MemoryAccess *Witness) {
+    return Order.position(Witness->getStatement()) + Direct <= Order.position(Via) && seesSameInstance(V, Witness, Via);
+  });
+  // The nearest have the fewest writes to rule out; a value's own load stays.
+  if (Candidates.size() > MaxWitnesses)
+    Candidates.erase(Candidates.begin() + Candidates.front()->isRead(), Candidates.end() - (MaxWitnesses - 1));
+  for (MemoryAccess *Witness : Candidates) { ScopStmt *Source = Witness->getStatement(); Budget Limit(S.getIslCtx(), options::questionBudget());
     // { Target[] -> Source[] }
     isl::map ToWitness =
         Source == Via ? ToVia : ProgramOrder::lastInIteration(Via, Source);

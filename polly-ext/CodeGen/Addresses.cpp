@@ -55,6 +55,14 @@ static int64_t copiesOf(const ScratchLayout &Layout) {
   return Copies;
 }
 
+static bool isPerThread(const ScratchLayout &Layout) {
+  return any_of(Layout.Scope, [](TreeNode *Loop) { return Loop->Parallel; });
+}
+
+Value *Generator::allocateOnStack(const ScratchLayout &Layout) {
+  return allocate(Layout.Array->getElementType(), Layout.Elements.value_or(0) * copiesOf(Layout), "polly.scratch");
+}
+
 Value *Generator::allocateScratch(Value *Proceed) {
   Value *Limit = Builder.getInt64(uint64_t{options::MaxScratchMiB} << 20);
   for (const ScratchLayout &Layout : Tree.Layouts) {
@@ -75,8 +83,11 @@ Value *Generator::allocateScratch(Value *Proceed) {
                                            Builder.getInt64(1)),
              Builder.getInt32(0)});
     }
-    if (Layout.fitsStack())
+    if (Layout.fitsStack()) {
+      if (!isPerThread(Layout))
+        Handle.Base = publish(allocateOnStack(Layout));
       continue;
+    }
     Proceed =
         Builder.CreateLogicalAnd(Proceed, Builder.CreateICmpULE(Bytes, Limit));
     Limit = Builder.CreateSub(Limit, Bytes);
@@ -175,12 +186,10 @@ Value *Generator::scratchAddress(const ScratchLayout &Layout,
   }
 
   Type *Ty = Layout.Array->getElementType();
-  if (!Layout.fitsStack())
-    return Builder.CreateInBoundsGEP(Ty, fetch(Handle.Base), Index);
-  Value *&Base = OnStack[{Builder.GetInsertBlock()->getParent(), &Layout}];
-  if (!Base)
-    Base = allocate(Ty, Layout.Elements.value_or(0) * copiesOf(Layout),
-                    "polly.scratch");
+  if (!isPerThread(Layout)) return Builder.CreateInBoundsGEP(Ty, fetch(Handle.Base), Index);
+  Value *&Base = PerThread[&Layout];
+ if (!Base)
+ Base = allocateOnStack(Layout);
   return Builder.CreateInBoundsGEP(Ty, Base, Index);
 }
 

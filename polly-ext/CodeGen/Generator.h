@@ -102,7 +102,8 @@ private:
 
   // Addresses.cpp
   void describeArrays();
-  Shared publish(Value *V);
+  Value *allocateOnStack(const ScratchLayout &Layout);
+ Shared publish(Value *V);
   Value *fetch(const Shared &V);
   Value *evaluate(const isl::ast_expr &Expr);
   Value *evaluate(const Affine &Function, const Position &At);
@@ -129,7 +130,8 @@ private:
   Registers *Active = nullptr;
   MapVector<const ScopArrayInfo *, ArrayHandle> Arrays;
   DenseMap<const ScratchLayout *, ArrayHandle> Storage;
-  DenseMap<std::pair<Function *, const ScratchLayout *>, Value *> OnStack;
+  /// Scratch on the stack of an outlined function.
+ DenseMap<const ScratchLayout *, Value *> PerThread;
   SmallVector<Value *> OnHeap;
   /// Polly generates access number N of a statement as Marker[N].
   ScopArrayInfo *Marker = nullptr;

@@ -82,7 +82,7 @@ ForwardingAction ActionTable::withoutOperands(Value *V) {
       Best.Relation = Relation;
     }
   }
-  if (Best.Why == Refusal::NotInMemory && !isa<LoadInst, PHINode>(V) &&
+  if (Best.refused() && !isa<LoadInst, PHINode>(V) &&
       !isDuplicable(*cast<Instruction>(V)))
     Best.Why = Refusal::NotDuplicable;
   return Best;

@@ -34,7 +34,7 @@ install(FILES Package/PollyForwardConfig.cmake Package/PollyForwardSupport.cmake
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/polly-forward.cfg
      "-fpass-plugin=<CFGDIR>/../../PollyForward.so\n")
 install(CODE "
-  if(CMAKE_INSTALL_PREFIX MATCHES \"/DEB/.*/usr$\")
+  if(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\" MATCHES \"/DEB/\")
     file(INSTALL \"${CMAKE_CURRENT_BINARY_DIR}/polly-forward.cfg\"
          DESTINATION \"\${CMAKE_INSTALL_PREFIX}/lib/llvm-22/bin\")
   endif()")

@@ -95,8 +95,8 @@ bool recomputeAddresses(FunctionState &State) {
   return Changed;
 }
 
-/// The PHI or select that the address of \p Access varies with, if an affine
-/// condition decides it.
+/// The PHI or select that the address of \p Access varies with. A select on
+/// data stays, since a branch in its place might be slower.
 static Instruction *findSelector(Instruction &Access, FunctionState &State) {
   BasicBlock *BB = Access.getParent();
   Loop &L = *State.LI.getLoopFor(BB);
@@ -107,16 +107,9 @@ static Instruction *findSelector(Instruction &Access, FunctionState &State) {
         auto *Unknown = dyn_cast<SCEVUnknown>(Part);
         auto *Inst =
             Unknown ? dyn_cast<Instruction>(Unknown->getValue()) : nullptr;
-        Value *Condition = nullptr;
-        if (auto *Select = dyn_cast_or_null<SelectInst>(Inst))
-          Condition = Select->getCondition();
-        if (isa_and_nonnull<PHINode>(Inst) && Inst->getParent() == BB &&
-            BB != L.getHeader())
-          Condition = getConditionFromTerminator(
-              State.DT.getNode(BB)->getIDom()->getBlock()->getTerminator());
-        if (Condition && L.getOutermostLoop()->contains(Inst) &&
-            State.isAffineCondition(Condition, L))
-          Found = Inst;
+        auto *Select = dyn_cast_or_null<SelectInst>(Inst);
+ if (Select ? L.getOutermostLoop()->contains(Select) && State.isAffineCondition(Select->getCondition(), L)
+   : isa_and_nonnull<PHINode>(Inst) && Inst->getParent() == BB && BB != L.getHeader() && !BB->isEHPad()) Found = Inst;
         return Found != nullptr;
       });
   return Found;

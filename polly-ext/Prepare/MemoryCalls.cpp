@@ -54,7 +54,7 @@ static bool expand(MemIntrinsic &Call, FunctionState &State) {
       (Copy && isa<SCEVConstant>(Count) &&
        !Call.hasMetadata(LLVMContext::MD_tbaa)) ||
       !Expander.isSafeToExpandAt(Count, &Call) ||
-      !State.Log.admit({ActionKind::ExpandCall, Call.getRawDest()}))
+      !State.Log.admit({ActionKind::ExpandCall, &Call}))
     return false;
   Value *Trips = Expander.expandCodeFor(Count, nullptr, &Call);
 

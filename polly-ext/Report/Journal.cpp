@@ -30,7 +30,8 @@ std::string sourceName(Value *V) {
   for (DbgVariableRecord *Record : reverse(Records))
     if (userLocation(Record->getDebugLoc()) == Record->getDebugLoc())
       return Record->getVariable()->getName().str();
-  if (Value *Pointer = getLoadStorePointerOperand(V)) {
+  auto *Call = dyn_cast<MemIntrinsic>(V);
+ if (Value *Pointer = Call ? Call->getRawDest() : getLoadStorePointerOperand(V)) {
     std::string Array = sourceName(getUnderlyingObject(Pointer, 0));
     return Array.empty() || V->getType()->isPointerTy() ? Array : Array + "[]";
   }

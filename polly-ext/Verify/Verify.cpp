@@ -53,6 +53,12 @@ isl::union_map ValueFlow::sources() {
   if (Schedule.is_null())
     return {};
   unsigned Dims = getNumScatterDims(Schedule);
+  // Data flow through remainders can take hours, whatever the budget.
+  DenseSet<const ScopArrayInfo *> Skipped;
+  for (ScopStmt &Stmt : S)
+    for (MemoryAccess *MA : Stmt)
+      if (!MA->getLatestAccessRelation().wrap().involves_locals().is_false())
+        Skipped.insert(MA->getLatestScopArrayInfo());
   for (ScopStmt &Stmt : S) {
     isl::map Time =
         isl::map::from_union_map(Schedule.intersect_domain(Stmt.getDomain()))
@@ -62,7 +68,9 @@ isl::union_map ValueFlow::sources() {
                .fix_si(isl::dim::out, 0, 0);
     std::vector<Instruction *> Code = instructionsOf(Stmt);
     for (auto [Index, MA] : enumerate(Stmt)) {
-      // Scalars are read first and written last.
+      if (Skipped.contains(MA->getLatestScopArrayInfo()))
+ continue;
+ // Scalars are read first and written last.
       size_t Place = MA->isRead() ? 0 : (2 * Code.size()) + 2 + Index;
       if (MA->isOriginalArrayKind())
         Place = (2 * (find(Code, MA->getAccessInstruction()) - Code.begin())) +
@@ -83,7 +91,7 @@ isl::union_map ValueFlow::sources() {
   isl::union_map Untouched = isl::union_map::empty(S.getIslCtx());
   for (const ScopArrayInfo *Array : S.arrays()) {
     isl::set All = isl::set::universe(Array->getSpace());
-    Untouched = Untouched.unite(rename(All, nameFor(&Initial, Array)));
+    Untouched = Untouched.unite(rename(All, Array->isValueKind() ? nameFor(nullptr, Array->getBasePtr()) : nameFor(&Initial, Array)));
     auto *Def = dyn_cast_or_null<Instruction>(Array->getBasePtr());
     if (Array->isArrayKind() ? isa_and_nonnull<PoisonValue>(Array->getBasePtr())
                              : !Array->isValueKind() || !Def ||

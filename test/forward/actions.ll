@@ -11,7 +11,7 @@
 ; CHECK-NEXT: speculate %s in Stmt1
 ; CHECK-NEXT: speculate %t in Stmt1, cost 5, after %s
 ; CHECK-NEXT: }
-; BUDGET: cannot-forward %t in Stmt1: OverBudget
+; BUDGET: cannot-forward %s in Stmt1: OverBudget
 define void @tree(ptr noalias %A, ptr noalias %B, ptr noalias %C, double %k) {
 entry:
   br label %def

@@ -16,17 +16,16 @@ __attribute__((noinline)) void sums(size_t n, const std::vector<float> &in,
 }
 
 struct Grids {
-  int size;
   int *from, *to;
 };
 
 // Polly takes two members of one struct to point to different arrays.
-__attribute__((noinline)) void shift(Grids &g) {
+__attribute__((noinline)) void shift(Grids &g, int size, char *marks) {
   // CHECK-DAG: containers.cpp:[[@LINE+1]]:{{.*}} loop nest optimised: {{.*}} interchanged
-  for (int j = 0; j < g.size; j++)
-    for (int i = 0; i < g.size; i++) {
+  for (int j = 0; j < size; j++)
+    for (int i = 0; i < size; i++) {
       g.to[i * 32 + j] = g.from[i * 32 + j] + 1;
-      reinterpret_cast<char *>(g.to)[4 * (i * 32 + j) + 3] = 0;
+      marks[i * 32 + j] = 1;
     }
 }
 
@@ -42,8 +41,9 @@ __attribute__((optnone)) int main() {
   }
   for (int apart : {0, 1, 31, 33, 1024}) {
     std::vector<int> cells(2100);
-    Grids g{20, &cells[apart % 1024 ? 31 : 0], &cells[apart]};
-    shift(g);
+    Grids g{&cells[apart % 1024 ? 31 : 0], &cells[apart]};
+    char marks[1024];
+    shift(g, 20, marks);
     unsigned hash = 0;
     for (int cell : cells) hash = hash * 31 + cell;
     printf("%x\n", hash);

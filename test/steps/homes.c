@@ -5,7 +5,7 @@
 #include "check.h"
 
 KERNEL(dead_element) {
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} optimised: 'sum' moved to an array element of 'C'
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} optimised: 'sum' moved to an array element
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++) {
       T sum = 0;

@@ -4,24 +4,25 @@
 #include <math.h>
 
 // Partial redundancy elimination leaves phi(i * m, 0) in the diagonal's address.
-KERNEL(substitution) {
-  T *L = A[0];
+// CHECK-DAG: rebuilt as an affine address
+__attribute__((noinline)) void solve(int n, int m, T (*restrict L)[m], T (*restrict B)[R], T (*restrict C)[R]) {
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} loop nest optimised: {{.*}} interchanged
-  for (long c = 0; c < n; c++)
-    for (long i = 0; i < m; i++) {
+  for (int c = 0; c < n; c++)
+    for (int i = 0; i < m; i++) {
       T rest = B[i][c];
-      for (long k = 0; k < i; k++) rest -= L[i * m + k] * C[k][c];
-      // CHECK-DAG: rebuilt as an affine address
-      C[i][c] = rest / L[i * m + i];
+      for (int k = 0; k < i; k++) rest -= L[i][k] * C[k][c];
+      C[i][c] = rest / L[i][i];
     }
 }
+KERNEL(substitution) { solve(n, m + 1, (void *)A, B, C); }
 
-// Here the arms do differ.
+// Here the arms do differ, so each gets its own load.
 KERNEL(other_row_at_first) {
   T *L = A[0];
   for (long i = 0; i < m; i++) {
     long row = 1;
     for (long k = 0; k < i; k++) row = i * m, x[k] += L[row + k];
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} split by the address it selects
     B[i][0] = L[row + i];
   }
 }
@@ -30,14 +31,14 @@ KERNEL(boundary) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++)
       // CHECK-DAG: :[[@LINE+1]]:{{.*}} split by the address it selects
-      C[i][j] = *(j > 0 ? &A[i][j - 1] : &B[i][m]) + 1;
+      C[i][j] = A[i][j > 2 ? j - 1 : m] + 1;
 }
 
 KERNEL(chosen_by_data) {
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} left as it is
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++)
-      C[i][j] = *(x[j] > 1 ? &A[i][j] : &B[i][m]) + 1;
+      C[i][j] = A[i][x[j] > 1 ? j : m] + 1;
 }
 
 KERNEL(row_cleared_and_copied) {

@@ -29,7 +29,7 @@ KERNEL(last_writer_wins) {
     x[i] = x[i - 3] / 2;
     if (A[0][i] > 1) x[i - 1] = 5;
     // CHECK-DAG: :[[@LINE+1]]:{{.*}} carried in a register from its store (distance 2)
-    if (A[1][i] > 1) B[0][i] = x[i - 2];
+    if (A[1][i] > 1) x[i] += x[i - 2];
   }
 }
 
@@ -95,4 +95,15 @@ KERNEL(conditional_load_from_a_global) {
   memcpy(table, x, sizeof table);
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} 'table[]' loaded ahead of its branch
   for (int i = 2; i < n; i++) if (x[i] > 1) x[i] = table[i] + x[i - 2];
+}
+
+// Two loads seed one register; in a loop of one iteration only one is exact.
+KERNEL(short_loop_with_early_loads) {
+  memcpy(table, x, sizeof table);
+  T sum = 0;
+  for (int i = 0; i < n; i++) {
+    table[i] *= 3;
+    if (A[0][i] > 0) sum = sum / 2 + table[i + 1] + table[i + 2];
+  }
+  x[0] = sum;
 }

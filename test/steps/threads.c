@@ -26,13 +26,23 @@ KERNEL(scratch_on_the_heap) {
 }
 
 KERNEL(parallel_loop_moved_inward) {
+  T *a = A[0], *b = B[0];
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} interchanged{{.*}} run in parallel
   for (int j = 0; j < m; j++)
-    for (int i = 1; i < n; i++) A[i][j] += A[i - 1][j] * B[i][j];
+    for (int i = 1; i < n; i++) a[i * m + j] += a[(i - 1) * m + j] * b[i * m + j];
 }
 
 // CHECK-NOT: :[[@LINE+2]]:{{.*}} run in parallel
 KERNEL(both_loops_carry) {
   for (int i = 1; i < n; i++)
     for (int j = 1; j < m; j++) A[i][j] = (A[i - 1][j] + A[i][j - 1]) / 2;
+}
+
+// Two parallel loops share one small scratch array.
+KERNEL(scratch_between_parallel_loops) {
+  for (int i = 0; i < n; i++) {
+    T carried = x[i] / A[i][0];
+    for (int j = 0; j < m; j++) B[i][j] += carried;
+    for (int j = 0; j < m; j++) A[j][i + 1] = carried = carried * C[j][i];
+  }
 }

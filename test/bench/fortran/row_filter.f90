@@ -19,7 +19,6 @@ program main
   integer(8) :: started, ended, rate, hash
   real(8), allocatable :: a(:, :), b(:, :), c(:, :)
   external :: kernel
-  procedure(), pointer, volatile :: call_kernel
   n = order
   allocate (a(n, n), b(n, n), c(n, n))
   do j = 1, n
@@ -29,10 +28,10 @@ program main
       c(i, j) = 1
     end do
   end do
-  call_kernel => kernel
   call system_clock(started, rate)
   do i = 1, 40
-    call call_kernel(n, a, b, c)
+    !dir$ noinline
+    call kernel(n, a, b, c)
   end do
   call system_clock(ended)
   hash = 0
