@@ -86,11 +86,13 @@ static void registerCallbacks(PassBuilder &PB) {
   PB.registerPipelineParsingCallback(parsePass);
   auto State = std::make_shared<BuilderState>();
   // So that -print-pipeline-passes gives a pipeline that opt can read.
-  PB.registerPipelineParsingCallback([State](StringRef Name, ModulePassManager &MPM, ArrayRef<PassBuilder::PipelineElement>) {
-    if (Name == FinishPass::name())
-      MPM.addPass(FinishPass{{}, State->Findings, false});
-    return Name == FinishPass::name();
-  });
+  PB.registerPipelineParsingCallback(
+      [State](StringRef Name, ModulePassManager &MPM,
+              ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name == FinishPass::name())
+          MPM.addPass(FinishPass{{}, State->Findings, false});
+        return Name == FinishPass::name();
+      });
   PB.registerPipelineStartEPCallback(
       [State](ModulePassManager &MPM, OptimizationLevel Level) {
         State->RanEarly =

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Regions.h"
+#include "polly-ext/Prepare/FlatIndices.h"
 #include "polly-ext/Prepare/Survey.h"
 #include "polly-ext/ScopDriver.h"
 #include "polly-ext/Support/PollySettings.h"
@@ -20,11 +21,14 @@ namespace pollyforward {
 namespace {
 
 /// Polly's settings for detection and modelling. Calls that only set errno
-/// look pure meanwhile, and get their side effect back for the steps after.
+/// look pure meanwhile and stand-in addresses are in place; the steps after see
+/// the IR as it is.
 class Modelling {
 public:
-  Modelling(const Pipeline &Steps, bool HoistLoads,
-            ArrayRef<CallInst *> Calls) {
+  Modelling(const Pipeline &Steps, bool HoistLoads, ArrayRef<CallInst *> Calls,
+            StandIns &Indices)
+      : Indices(Indices) {
+    Indices.swap();
     if (!Steps.Custom) {
       Settings.set(PollyProcessUnprofitable, true);
       Settings.setDefault("polly-allow-error-blocks", false);
@@ -41,12 +45,14 @@ public:
   Modelling(const Modelling &) = delete;
   Modelling &operator=(const Modelling &) = delete;
   ~Modelling() {
+    Indices.swap();
     for (auto [Call, Attributes] : Hidden)
       Call->setAttributes(Attributes);
   }
 
 private:
   PollySettings Settings;
+  StandIns &Indices;
   SmallVector<std::pair<CallInst *, AttributeList>> Hidden;
 };
 
@@ -96,6 +102,7 @@ private:
   RegionInfo RI;
   ScopDetection Detection;
   SmallVector<CallInst *> MathCalls;
+  StandIns Indices;
   Verdicts Nests;
   bool HoistLoads = false, Everything, Generated = false;
 };
@@ -152,6 +159,9 @@ RegionDriver::RegionDriver(Function &F, FunctionAnalysisManager &FAM,
   if (Steps.runs(Step::Recover)) {
     MathCalls = findMathCalls(F, LI, FAM.getResult<TargetLibraryAnalysis>(F));
     HoistLoads = wantsInvariantLoads(LI, SE);
+    FunctionState State(F, FAM, Log);
+    if (Steps.runs(Step::Sizes))
+      Indices = respellFlatIndices(State);
   }
 }
 
@@ -176,7 +186,7 @@ void RegionDriver::showDetection() {
 }
 
 std::unique_ptr<Scop> RegionDriver::model(Region &R) {
-  Modelling Settings(Steps, HoistLoads, MathCalls);
+  Modelling Settings(Steps, HoistLoads, MathCalls, Indices);
   // Detect it afresh: it may lie inside what was detected, or have changed
   // when code was generated next to it.
   Detection.ValidRegions.insert(&R);
@@ -243,6 +253,9 @@ std::optional<Outcome> RegionDriver::attempt(Region &R,
   Model M(*S, Steps, Log, TTI,
           PollySettings::processUnprofitable() ||
               !Steps.runs(PassPhase::PruneUnprofitable));
+  for (const ScopArrayInfo *Array : S->arrays())
+    if (Array->isArrayKind() && Indices.Narrow.contains(Array->getBasePtr()))
+      M.Narrow.push_back(Array);
   Record.Result = optimizeScop(M, RI, FAM.getResult<TargetLibraryAnalysis>(F),
                                TTI, Outlined);
   Generated |= !Record.Result.refused();
@@ -277,7 +290,7 @@ void RegionDriver::visit(Region &R) {
 
 bool RegionDriver::run() {
   Log.timed("detect", [&] {
-    Modelling Settings(Steps, HoistLoads, MathCalls);
+    Modelling Settings(Steps, HoistLoads, MathCalls, Indices);
     Detection.detect(F);
   });
   showDetection();

@@ -118,13 +118,19 @@ Holders KnownContents::holdersVia(Value *V, ScopStmt *Target, ScopStmt *Via,
   index();
   Holders Result;
   bool Direct = ToVia.is_null();
-  SmallVector<MemoryAccess *> Candidates = filter_to_vector(Witnesses[V], [&](MemoryAccess *Witness) {
-    return Order.position(Witness->getStatement()) + Direct <= Order.position(Via) && seesSameInstance(V, Witness, Via);
-  });
+  SmallVector<MemoryAccess *> Candidates =
+      filter_to_vector(Witnesses[V], [&](MemoryAccess *Witness) {
+        return Order.position(Witness->getStatement()) + Direct <=
+                   Order.position(Via) &&
+               seesSameInstance(V, Witness, Via);
+      });
   // The nearest have the fewest writes to rule out; a value's own load stays.
   if (Candidates.size() > MaxWitnesses)
-    Candidates.erase(Candidates.begin() + Candidates.front()->isRead(), Candidates.end() - (MaxWitnesses - 1));
-  for (MemoryAccess *Witness : Candidates) { ScopStmt *Source = Witness->getStatement(); Budget Limit(S.getIslCtx(), options::questionBudget());
+    Candidates.erase(Candidates.begin() + Candidates.front()->isRead(),
+                     Candidates.end() - (MaxWitnesses - 1));
+  for (MemoryAccess *Witness : Candidates) {
+    ScopStmt *Source = Witness->getStatement();
+    Budget Limit(S.getIslCtx(), options::questionBudget());
     // { Target[] -> Source[] }
     isl::map ToWitness =
         Source == Via ? ToVia : ProgramOrder::lastInIteration(Via, Source);

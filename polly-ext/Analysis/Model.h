@@ -32,6 +32,10 @@ public:
 
   /// Arrays of ours. They have no storage until code is generated.
   SetVector<const ScopArrayInfo *> Scratch;
+  /// Arrays whose model is right only for indices in [0, MaxNarrowIndex), and
+  /// the largest first subscript of each, over the parameters.
+  SmallVector<const ScopArrayInfo *> Narrow;
+  SmallVector<isl::pw_aff> LastRows;
   /// Arrays in which every modelled access is known not to trap.
   DenseSet<const ScopArrayInfo *> Dereferenceable;
 

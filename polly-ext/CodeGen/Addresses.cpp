@@ -60,7 +60,9 @@ static bool isPerThread(const ScratchLayout &Layout) {
 }
 
 Value *Generator::allocateOnStack(const ScratchLayout &Layout) {
-  return allocate(Layout.Array->getElementType(), Layout.Elements.value_or(0) * copiesOf(Layout), "polly.scratch");
+  return allocate(Layout.Array->getElementType(),
+                  Layout.Elements.value_or(0) * copiesOf(Layout),
+                  "polly.scratch");
 }
 
 Value *Generator::allocateScratch(Value *Proceed) {
@@ -186,10 +188,11 @@ Value *Generator::scratchAddress(const ScratchLayout &Layout,
   }
 
   Type *Ty = Layout.Array->getElementType();
-  if (!isPerThread(Layout)) return Builder.CreateInBoundsGEP(Ty, fetch(Handle.Base), Index);
+  if (!isPerThread(Layout))
+    return Builder.CreateInBoundsGEP(Ty, fetch(Handle.Base), Index);
   Value *&Base = PerThread[&Layout];
- if (!Base)
- Base = allocateOnStack(Layout);
+  if (!Base)
+    Base = allocateOnStack(Layout);
   return Builder.CreateInBoundsGEP(Ty, Base, Index);
 }
 

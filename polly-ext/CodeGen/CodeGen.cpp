@@ -2,6 +2,7 @@
 
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/Generator.h"
+#include "polly-ext/Prepare/FlatIndices.h"
 #include "polly-ext/Prepare/Survey.h"
 #include "polly/CodeGen/CodeGeneration.h"
 #include "polly/CodeGen/IslAst.h"
@@ -42,13 +43,34 @@ static isl::ast_expr checkSiblings(Scop &S, const isl::ast_build &Build,
   return Check;
 }
 
+/// Adds that the arrays with 32-bit indices are small enough for them. Polly
+/// fails the check if a product overflows.
+static isl::ast_expr checkNarrowIndices(Model &M, const isl::ast_build &Build,
+                                        isl::ast_expr Check) {
+  for (auto [Array, LastRow] : zip(M.Narrow, M.LastRows)) {
+    if (provedEmpty(LastRow.domain().intersect_params(M.S.getContext())))
+      continue;
+    isl_ast_expr *Elements = Build.expr_from(LastRow.add_constant(1)).release();
+    for (unsigned Dim = 1; Dim < Array->getNumberOfDimensions(); ++Dim)
+      Elements = isl_ast_expr_mul(
+          Elements,
+          Build
+              .expr_from(isl::manage(isl_pw_aff_project_domain_on_params(
+                  Array->getDimensionSizePw(Dim).release())))
+              .release());
+    Check = both(Check, isl::manage(Elements).le(isl::ast_expr::from_val(
+                            isl::val(M.S.getIslCtx(), MaxNarrowIndex))));
+  }
+  return Check;
+}
+
 isl::ast_expr buildRunTimeCheck(Model &M) {
   Scop &S = M.S;
   isl::ast_expr Ours =
       isl::ast_build::from_context(S.getContext()).expr_from(M.Check);
   S.setContext(S.getContext().intersect_params(M.Check));
   isl::ast_build Build = isl::ast_build::from_context(S.getContext());
-  return both(Ours,
+  return both(checkNarrowIndices(M, Build, Ours),
               checkSiblings(S, Build, IslAst::buildRunCondition(S, Build)));
 }
 

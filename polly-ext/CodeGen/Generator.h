@@ -103,7 +103,7 @@ private:
   // Addresses.cpp
   void describeArrays();
   Value *allocateOnStack(const ScratchLayout &Layout);
- Shared publish(Value *V);
+  Shared publish(Value *V);
   Value *fetch(const Shared &V);
   Value *evaluate(const isl::ast_expr &Expr);
   Value *evaluate(const Affine &Function, const Position &At);
@@ -131,7 +131,7 @@ private:
   MapVector<const ScopArrayInfo *, ArrayHandle> Arrays;
   DenseMap<const ScratchLayout *, ArrayHandle> Storage;
   /// Scratch on the stack of an outlined function.
- DenseMap<const ScratchLayout *, Value *> PerThread;
+  DenseMap<const ScratchLayout *, Value *> PerThread;
   SmallVector<Value *> OnHeap;
   /// Polly generates access number N of a statement as Marker[N].
   ScopArrayInfo *Marker = nullptr;

@@ -27,6 +27,7 @@
   X(Recompute, "recompute-address", "rebuilt as an affine address")            \
   X(SplitAccess, "split-access", "split by the address it selects")            \
   X(ExpandCall, "expand-call", "turned back into a loop")                      \
+  X(Respell, "respell-index", "split into subscripts")                         \
   X(MergeTail, "merge-tail", "merged from several branches")                   \
   X(Shape, "shape", "given back its dimensions")                               \
   X(Interchange, "interchange", "interchanged")                                \

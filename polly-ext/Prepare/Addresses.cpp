@@ -71,19 +71,16 @@ bool recomputeAddresses(FunctionState &State) {
           Phi.getNumIncomingValues() > MaxGuardsSearched)
         continue;
       for (Value *Candidate : Phi.incoming_values()) {
-        DenseMap<Value *, Value *> Known;
         if (!all_of(Phi.blocks(), [&](BasicBlock *From) {
               return equalOnEdge(Candidate, Phi, From, State.SE);
             }))
           continue;
-        Value *Rebuilt =
-            State.rebuild(Candidate, &*BB->getFirstInsertionPt(), Known);
-        // What is used as it stands might be poison on the other edges.
-        auto *Reused = dyn_cast_or_null<Instruction>(Rebuilt);
-        if (!Reused || !State.Log.admit({ActionKind::Recompute, &Phi}))
+        // Or else the expander would find the PHI itself.
+        State.SE.forgetValue(&Phi);
+        Value *Rebuilt = State.expand(Candidate, &*BB->getFirstInsertionPt());
+        if (!Rebuilt || Rebuilt == &Phi ||
+            !State.Log.admit({ActionKind::Recompute, &Phi}))
           continue;
-        if (Reused == Candidate)
-          Reused->dropPoisonGeneratingAnnotations();
         State.SE.forgetValue(&Phi);
         Phi.replaceAllUsesWith(Rebuilt);
         Phi.eraseFromParent();
@@ -108,8 +105,12 @@ static Instruction *findSelector(Instruction &Access, FunctionState &State) {
         auto *Inst =
             Unknown ? dyn_cast<Instruction>(Unknown->getValue()) : nullptr;
         auto *Select = dyn_cast_or_null<SelectInst>(Inst);
- if (Select ? L.getOutermostLoop()->contains(Select) && State.isAffineCondition(Select->getCondition(), L)
-   : isa_and_nonnull<PHINode>(Inst) && Inst->getParent() == BB && BB != L.getHeader() && !BB->isEHPad()) Found = Inst;
+        if (Select
+                ? L.getOutermostLoop()->contains(Select) &&
+                      State.isAffineCondition(Select->getCondition(), L)
+                : isa_and_nonnull<PHINode>(Inst) && Inst->getParent() == BB &&
+                      BB != L.getHeader() && !BB->isEHPad())
+          Found = Inst;
         return Found != nullptr;
       });
   return Found;

@@ -4,6 +4,7 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 namespace pollyforward {
 
@@ -46,10 +47,23 @@ Value *FunctionState::rebuild(Value *V, Instruction *At,
   Instruction *Copy = Inst->clone();
   for (auto [Index, Operand] : enumerate(Operands))
     Copy->setOperand(Index, Operand);
-  Copy->dropPoisonGeneratingAnnotations();
   Copy->dropUBImplyingAttrsAndMetadata();
   Copy->insertBefore(At->getIterator());
   return Known[V] = Copy;
+}
+
+Value *FunctionState::expand(Value *V, Instruction *At) const {
+  const SCEV *Expr = SE.getSCEV(V);
+  SCEVExpander Expander(SE, "polly.address", false);
+  bool Available = !SCEVExprContains(Expr, [&](const SCEV *Part) {
+    if (auto *Walk = dyn_cast<SCEVAddRecExpr>(Part))
+      return !Walk->getLoop()->contains(At);
+    auto *Unknown = dyn_cast<SCEVUnknown>(Part);
+    return Unknown && !DT.dominates(Unknown->getValue(), At);
+  });
+  return Available && Expander.isSafeToExpand(Expr)
+             ? Expander.expandCodeFor(Expr, V->getType(), At)
+             : nullptr;
 }
 
 bool FunctionState::isAffineCondition(Value *Condition, const Loop &L) const {

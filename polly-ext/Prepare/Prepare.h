@@ -25,10 +25,15 @@ struct FunctionState {
   /// The blocks inside loops, in reverse post-order.
   SmallVector<BasicBlock *> blocksInLoops() const;
 
-  /// \p V computed before \p At, with the values in \p Known replaced. Copies
-  /// only instructions that are safe anywhere; null if that is not enough.
+  /// \p V computed before \p At, on a path where the values in \p Known equal
+  /// their replacements. Null if that takes more than copying arithmetic.
   Value *rebuild(Value *V, Instruction *At, DenseMap<Value *, Value *> &Known,
                  unsigned Depth = 0) const;
+
+  /// What scalar evolution takes \p V to be, computed before \p At; null if
+  /// that cannot be done. Unlike a copy of V, it relies on no flag that holds
+  /// only on V's own path.
+  Value *expand(Value *V, Instruction *At) const;
 
   /// Whether the loop counters and invariants alone decide \p Condition.
   bool isAffineCondition(Value *Condition, const Loop &L) const;

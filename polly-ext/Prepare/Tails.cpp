@@ -111,10 +111,9 @@ static void mergeOperands(Instruction *User, FunctionState &State) {
     SmallVector<Instruction *> Copies = equalIncoming(*Phi, State);
     if (Copies.empty())
       return;
-    DenseMap<Value *, Value *> Known;
     Value *Address = getLoadStorePointerOperand(Copies.front());
     if (Address) {
-      Address = State.rebuild(Address, User, Known);
+      Address = State.expand(Address, User);
       if (!Address)
         return;
     }
@@ -170,12 +169,11 @@ static bool mergeOneTail(BasicBlock *Join, FunctionState &State) {
   if (Stores.empty())
     return false;
   ForwardingAction Action(ActionKind::MergeTail, Stores.front());
-  DenseMap<Value *, Value *> Known;
   Instruction *Fork =
       State.DT.getNode(Join)->getIDom()->getBlock()->getTerminator();
   Value *Address = nullptr;
   if (branchesOnData(Stores, Join, State)) {
-    Address = State.rebuild(Stores.front()->getOperand(1), Fork, Known);
+    Address = State.expand(Stores.front()->getOperand(1), Fork);
     Action.Why = Address ? Refusal::None : Refusal::NonAffineAccess;
   } else {
     Action.Why = Refusal::AffineBranch;
@@ -184,9 +182,6 @@ static bool mergeOneTail(BasicBlock *Join, FunctionState &State) {
     State.Log.record(Action);
   if (Action.refused() || !State.Log.admit(Action))
     return false;
-  // Another arm computed it too, without the flags of this one.
-  if (auto *Shared = dyn_cast<Instruction>(Address))
-    Shared->dropPoisonGeneratingAnnotations();
   auto Arms = map_to_vector(
       Stores, [](Instruction *Store) { return Store->getParent(); });
   BasicBlock *Tail =

@@ -176,7 +176,9 @@ void RegisterPlanner::plan(Stream &S) {
       dropStore(S, Index, Order.drop_front(Place + 1));
   // Where two loads seed one register, the last must be the one whose address
   // is exact whenever either needs the value.
-  stable_sort(S.Seeds, [](const Seed &A, const Seed &B) { return std::pair(A.Clamp, A.Ahead) > std::pair(B.Clamp, B.Ahead); });
+  stable_sort(S.Seeds, [](const Seed &A, const Seed &B) {
+    return std::pair(A.Clamp, A.Ahead) > std::pair(B.Clamp, B.Ahead);
+  });
 }
 
 void InnerLoop::assignRegisters(const PlanOptions &Options, bool Windows) {

@@ -31,7 +31,8 @@ std::string sourceName(Value *V) {
     if (userLocation(Record->getDebugLoc()) == Record->getDebugLoc())
       return Record->getVariable()->getName().str();
   auto *Call = dyn_cast<MemIntrinsic>(V);
- if (Value *Pointer = Call ? Call->getRawDest() : getLoadStorePointerOperand(V)) {
+  if (Value *Pointer =
+          Call ? Call->getRawDest() : getLoadStorePointerOperand(V)) {
     std::string Array = sourceName(getUnderlyingObject(Pointer, 0));
     return Array.empty() || V->getType()->isPointerTy() ? Array : Array + "[]";
   }

@@ -183,7 +183,7 @@ flatAccesses(Model &M, const ScopArrayInfo *Array) {
 
 void recoverShapes(Model &M) {
   for (ScopArrayInfo *Array : M.S.arrays())
-    if (Array->getNumberOfDimensions() == 1)
+    if (Array->getNumberOfDimensions() == 1 && !is_contained(M.Narrow, Array))
       if (auto Accesses = flatAccesses(M, Array))
         recoverShape(M, Array, std::move(*Accesses));
   M.forgetFacts();

@@ -143,6 +143,17 @@ static Refusal assumeInsideRows(Model &M) {
           Valid = Valid.subtract(Outside.remove_divs()).coalesce();
       }
     }
+    for (const ScopArrayInfo *Array : M.Narrow) {
+      // { Element[] }
+      isl::set Used = isl::set::empty(Array->getSpace());
+      for (auto &[MA, Relation] : allAccesses(M.S))
+        if (MA->getLatestScopArrayInfo() == Array)
+          Used = Used.unite(Relation.range());
+      Valid = Valid.subtract(
+          Used.upper_bound_val(isl::dim::set, 0, isl::val::negone(Used.ctx()))
+              .params());
+      M.LastRows.push_back(Used.coalesce().dim_max(0));
+    }
     bool Holds = canHold(M, Valid);
     if (Limit.exceeded())
       return Refusal::OverBudget;

@@ -69,8 +69,8 @@ isl::union_map ValueFlow::sources() {
     std::vector<Instruction *> Code = instructionsOf(Stmt);
     for (auto [Index, MA] : enumerate(Stmt)) {
       if (Skipped.contains(MA->getLatestScopArrayInfo()))
- continue;
- // Scalars are read first and written last.
+        continue;
+      // Scalars are read first and written last.
       size_t Place = MA->isRead() ? 0 : (2 * Code.size()) + 2 + Index;
       if (MA->isOriginalArrayKind())
         Place = (2 * (find(Code, MA->getAccessInstruction()) - Code.begin())) +
@@ -91,7 +91,9 @@ isl::union_map ValueFlow::sources() {
   isl::union_map Untouched = isl::union_map::empty(S.getIslCtx());
   for (const ScopArrayInfo *Array : S.arrays()) {
     isl::set All = isl::set::universe(Array->getSpace());
-    Untouched = Untouched.unite(rename(All, Array->isValueKind() ? nameFor(nullptr, Array->getBasePtr()) : nameFor(&Initial, Array)));
+    Untouched = Untouched.unite(
+        rename(All, Array->isValueKind() ? nameFor(nullptr, Array->getBasePtr())
+                                         : nameFor(&Initial, Array)));
     auto *Def = dyn_cast_or_null<Instruction>(Array->getBasePtr());
     if (Array->isArrayKind() ? isa_and_nonnull<PoisonValue>(Array->getBasePtr())
                              : !Array->isValueKind() || !Def ||

@@ -38,11 +38,12 @@ class Kernel:
             for name, rank in zip("ABCD", (2, 2, self.pick([1, 2]), 1))
         ]
         self.counter_type = self.pick(["int", "int", "long"])
+        self.row = self.pick(["s", "s", "(unsigned)s", "(s / 2 + m)"])
         self.counters: list[str] = []
         self.scalars = ["total"]
         self.names = 0
         self.lines: list[str] = []
-        self.budget = self.random.randint(3, 8)
+        self.budget = self.random.randint(1, 5)
 
     def pick(self, choices: list[T]) -> T:
         return self.random.choice(choices)
@@ -73,7 +74,7 @@ class Kernel:
         if array.rank == 1:
             return f"X({base}[{column}])"
         if self.layout in ("flat", "member"):
-            return f"X({base}[({subscripts[0]}) * s + {column}])"
+            return f"X({base}[({subscripts[0]}) * {self.row} + {column}])"
         return f"X({base}[{subscripts[0]}][{column}])"
 
     def element(self) -> str:
@@ -263,7 +264,7 @@ class Kernel:
         return f"{array.element} ({pointer})[{'s' if self.layout == 'vla' else ROW}]"
 
     def source(self) -> str:
-        for _ in range(self.pick([1, 1, 2])):
+        for _ in range(self.pick([1] * 7 + [2])):
             if self.chance(0.2):
                 self.declare(self.expression(1))
             for _ in range(depth := self.pick([0, 1, 1, 1, 2, 2])):

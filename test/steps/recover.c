@@ -30,7 +30,6 @@ KERNEL(other_row_at_first) {
 KERNEL(boundary) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++)
-      // CHECK-DAG: :[[@LINE+1]]:{{.*}} split by the address it selects
       C[i][j] = A[i][j > 2 ? j - 1 : m] + 1;
 }
 

@@ -35,3 +35,26 @@ KERNEL(variable_rows) { edges(n, m + 1, (void *)A, (void *)B); }
 // RUN: rm -rf %t.dir && %clang %s -c -o %t.o -mllvm -polly-only-func=edges -mllvm -polly-forward-report=%t.dir
 // RUN: cat %t.dir/* | FileCheck %s --check-prefix=SIZES
 // SIZES: "run_time_check": "p_0 >= 1 && p_0 <= 1073741824 && p_1 >= 3 && p_1 <= 1073741824 &&
+
+KERNEL(bytes) {
+  unsigned char *in = (void *)A;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} loop nest optimised: {{.*}}interchanged
+  for (int j = 0; j < m; j++)
+    // CHECK-DAG: split into subscripts
+    for (int i = 0; i < n; i++) x[j] += in[i * m + j];
+}
+
+KERNEL(unsigned_indices_and_padded_rows) {
+  T *a = A[0];
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} loop nest optimised: {{.*}}interchanged
+  for (unsigned j = 0; j < m; j++)
+    for (unsigned i = 0; i < n; i++) a[i * (m + n) + j] += x[i];
+}
+
+// The index wraps around on purpose, so the original code must run.
+__attribute__((noinline)) void strided(unsigned n, unsigned m, unsigned row, T *restrict a) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} loop nest optimised: {{.*}}interchanged
+  for (unsigned j = 0; j < m; j++)
+    for (unsigned i = 0; i < n; i++) a[i * row + j + 900] += i;
+}
+KERNEL(wrapping_index) { strided(n, m, -30u, A[0]), strided(n, m, 27, B[0]); }
