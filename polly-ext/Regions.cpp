@@ -104,7 +104,8 @@ private:
   SmallVector<CallInst *> MathCalls;
   StandIns Indices;
   Verdicts Nests;
-  bool HoistLoads = false, Everything, Generated = false;
+  unsigned Modelled = 0;
+ bool HoistLoads = false, Everything, Generated = false;
 };
 
 } // namespace
@@ -224,7 +225,9 @@ std::optional<Outcome> RegionDriver::attempt(Region &R,
   if (Outcome Screened = screenRegion(R, LI, SE, !Steps.Custom);
       Screened.refused())
     return Screened;
-  OptPassGate &Gate = F.getContext().getOptPassGate();
+  if (!Steps.Custom && ++Modelled > options::MaxScops)
+ return Outcome(Refusal::OverLimit, formatv("its function exceeds -{0}={1}", options::MaxScops.ArgStr, options::MaxScops.getValue()));
+ OptPassGate &Gate = F.getContext().getOptPassGate();
   if (Gate.isEnabled() &&
       !Gate.shouldRunPass("polly-forward-scop", "region (" + R.getNameStr() +
                                                     ") in function (" +

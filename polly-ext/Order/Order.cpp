@@ -30,7 +30,7 @@ public:
 
 private:
   isl::schedule buildNest(const Nest &N);
-  isl::schedule addLoop(isl::schedule Body, const Nest &N);
+  isl::schedule addLoop(const isl::schedule &Body, const Nest &N);
   isl::schedule buildSide(const Nest &N, int Side);
 
   Model &M;
@@ -42,12 +42,12 @@ private:
 } // namespace
 
 static isl::schedule inSequence(isl::schedule First, isl::schedule Second) {
-  return First.is_null() ? std::move(Second)
+  return First.is_null() ? Second
                          : isl::manage(isl_schedule_sequence(First.release(),
                                                              Second.release()));
 }
 
-isl::schedule ScheduleBuilder::addLoop(isl::schedule Body, const Nest &N) {
+isl::schedule ScheduleBuilder::addLoop(const isl::schedule &Body, const Nest &N) {
   isl::union_pw_aff Counter = isl::union_pw_aff::empty(M.Params);
   for (const Member &Each : N.Members) {
     const Actor &A = Actors[Each.Actor];

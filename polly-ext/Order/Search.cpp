@@ -46,7 +46,7 @@ private:
   Choice fuse(ArrayRef<Choice> Parts, const DependenceSet &Open);
   Choice fuseRun(ArrayRef<Choice> Run, const Loop *L,
                  const DependenceSet &Open);
-  Choice makeLoop(Group Members, const DependenceSet &Open);
+  Choice makeLoop(const Group &Members, const DependenceSet &Open);
   std::vector<Group> legalLoops(const Group &Component,
                                 const DependenceSet &Open);
   void matchLoops(const Group &Component, Group &Partial,
@@ -139,7 +139,7 @@ double Search::bestCase(const Member &Placed) {
   return Best;
 }
 
-Choice Search::makeLoop(Group Members, const DependenceSet &Open) {
+Choice Search::makeLoop(const Group &Members, const DependenceSet &Open) {
   Choice Body = arrange(Members, Open.inside(Members));
   if (Body.Nests.empty())
     return Choice::impossible();

@@ -25,7 +25,9 @@ struct Polynomial {
   }
 
   void add(const Monomial &Atoms, uint64_t Factor) {
-    if (!(Terms[Atoms] = static_cast<int64_t>(Terms[Atoms] + Factor)))
+    int64_t &Sum = Terms[Atoms];
+ Sum = static_cast<int64_t>(Sum + Factor);
+ if (!Sum)
       Terms.erase(Atoms);
   }
 

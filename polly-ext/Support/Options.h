@@ -16,6 +16,7 @@ extern cl::opt<unsigned> MaxAccesses;
 extern cl::opt<unsigned> MaxInstructions;
 extern cl::opt<unsigned> MaxDivisions;
 extern cl::opt<unsigned> MaxDepth;
+extern cl::opt<unsigned> MaxScops;
 extern cl::opt<unsigned> MaxScratchMiB;
 extern cl::opt<unsigned> MaxDistance;
 

@@ -78,7 +78,9 @@ def programs() -> list[Program]:
     found = [Program("kernels", p) for p in sources("kernels")]
     found += [Program("classic", p) for p in sources("classic")]
     found += [Program("classic-fixed", p, ["-DFIXED"]) for p in sources("classic")]
-    for folder in ("held-out", "variants", "missed", "fortran"):
+    found += [Program("variants", p) for p in sources("variants")]
+    found += [Program("variants-fixed", p, ["-DFIXED"]) for p in sources("variants")]
+    for folder in ("held-out", "missed", "fortran"):
         found += [Program(folder, p) for p in sources(folder)]
     return found
 

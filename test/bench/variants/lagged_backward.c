@@ -1,0 +1,17 @@
+// A backward recurrence on floats, three and five iterations apart.
+#include "../classic/classic.h"
+enum { N = SCALED(20000) };
+
+KERNEL kernel(int n, float x[DIM(n, N)]) {
+  for (int i = n - 6; i >= 0; i--)
+    x[i] = 0.25f * x[i + 3] + 0.125f * x[i + 5] + 0.625f * x[i];
+}
+
+int main(void) {
+  const int n = SIZE(N);
+  float *x = malloc(sizeof *x * n);
+  for (long x = 0; x < n; x++) x[x] = x * 313 % 251 / 251.0f;
+  TIME(1500, kernel(n, x));
+  RESULT(x, n);
+  FINISH();
+}
