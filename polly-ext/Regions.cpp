@@ -105,7 +105,7 @@ private:
   StandIns Indices;
   Verdicts Nests;
   unsigned Modelled = 0;
- bool HoistLoads = false, Everything, Generated = false;
+  bool HoistLoads = false, Everything, Generated = false;
 };
 
 } // namespace
@@ -226,8 +226,10 @@ std::optional<Outcome> RegionDriver::attempt(Region &R,
       Screened.refused())
     return Screened;
   if (!Steps.Custom && ++Modelled > options::MaxScops)
- return Outcome(Refusal::OverLimit, formatv("its function exceeds -{0}={1}", options::MaxScops.ArgStr, options::MaxScops.getValue()));
- OptPassGate &Gate = F.getContext().getOptPassGate();
+    return Outcome(Refusal::OverLimit, formatv("its function exceeds -{0}={1}",
+                                               options::MaxScops.ArgStr,
+                                               options::MaxScops.getValue()));
+  OptPassGate &Gate = F.getContext().getOptPassGate();
   if (Gate.isEnabled() &&
       !Gate.shouldRunPass("polly-forward-scop", "region (" + R.getNameStr() +
                                                     ") in function (" +

@@ -232,7 +232,8 @@ Outcome ScopDriver::generate(RegionInfo &RI, const TargetLibraryInfo &TLI,
   Record.CyclesAfter =
       M.Log.timed("registers", [&] { return chooseRegisterBlocks(*Tree); });
   if (!M.Forced && !Threads && !S.isOptimized() &&
-      (!Record.Rewritten || Record.CyclesAfter * Machine::Margin >= Record.CyclesBefore))
+      (!Record.Rewritten ||
+       Record.CyclesAfter * Machine::Margin >= Record.CyclesBefore))
     return Refusal::NotFaster;
 
   M.Log.timed("codegen", [&] {

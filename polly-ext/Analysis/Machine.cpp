@@ -25,6 +25,8 @@ static Timing timingOf(const Instruction &Inst) {
   constexpr Timing Free{0, 0}, Simple{1, 1}, Pipelined{4, 1},
       Divide{14, 14, true}, Call{40, 60};
   if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&Inst)) {
+    if (isa<MinMaxIntrinsic>(Intrinsic))
+      return {2, 2};
     if (Intrinsic->getIntrinsicID() == Intrinsic::sqrt)
       return Divide;
     return Inst.getType()->isFPOrFPVectorTy() ? Timing{4, 1} : Simple;

@@ -128,7 +128,8 @@ const ForwardingAction &ActionTable::decide(Value *Root) {
     }
     if (Actions.contains(V))
       continue;
-    if (!needsOperands(Actions.try_emplace(V, withoutOperands(V)).first->second))
+    if (!needsOperands(
+            Actions.try_emplace(V, withoutOperands(V)).first->second))
       continue;
     Stack.emplace_back(V, true);
     for (Value *Operand : cast<Instruction>(V)->operand_values())

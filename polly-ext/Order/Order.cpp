@@ -47,7 +47,8 @@ static isl::schedule inSequence(isl::schedule First, isl::schedule Second) {
                                                              Second.release()));
 }
 
-isl::schedule ScheduleBuilder::addLoop(const isl::schedule &Body, const Nest &N) {
+isl::schedule ScheduleBuilder::addLoop(const isl::schedule &Body,
+                                       const Nest &N) {
   isl::union_pw_aff Counter = isl::union_pw_aff::empty(M.Params);
   for (const Member &Each : N.Members) {
     const Actor &A = Actors[Each.Actor];

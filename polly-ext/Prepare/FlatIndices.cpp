@@ -34,6 +34,7 @@ private:
   bool varies(unsigned Atom) const {
     return SE.containsAddRecurrence(Atoms[Atom]);
   }
+  const SCEV *canonical(const SCEV *Expr) const;
   Polynomial expand(const SCEV *Expr);
   Polynomial indexOf(Instruction &Access, int64_t Size);
   bool isNearIndex(const Polynomial &Offset, bool Signed) const;
@@ -47,6 +48,8 @@ private:
   SetVector<const SCEV *> Atoms;
   /// The extensions of products in the access at hand, and their operands.
   SmallVector<std::pair<const SCEV *, Polynomial>, 1> Extensions;
+  /// The innermost loop around the access at hand.
+  const Loop *Around = nullptr;
   /// Whether no part of the index at hand can exceed the whole.
   bool Growing = false;
   bool Narrow = false, Failed = false;
@@ -68,6 +71,9 @@ static bool hasVariableStride(const SCEV *Expr, ScalarEvolution &SE) {
 
 /// Nested recurrences whose steps are constants or products.
 static bool pollyCanSplit(const SCEV *Offset, ScalarEvolution &SE) {
+  if (hasVariableStride(Offset, SE) &&
+      SCEVExprContains(Offset, IsaPred<SCEVSMaxExpr>))
+    return false;
   while (auto *Walk = dyn_cast<SCEVAddRecExpr>(Offset)) {
     if (!isa<SCEVConstant, SCEVMulExpr, SCEVUnknown, SCEVSignExtendExpr>(
             Walk->getStepRecurrence(SE)))
@@ -96,6 +102,22 @@ static bool onlyGrows(const SCEV *Expr) {
   return Plain && all_of(Expr->operands(), onlyGrows);
 }
 
+/// A size that the loop's guards show not to be negative is one atom, however
+/// it is extended or clamped at zero.
+const SCEV *Respelling::canonical(const SCEV *Expr) const {
+  const SCEV *Size = Expr;
+  if (isa<SCEVSignExtendExpr, SCEVZeroExtendExpr>(Size))
+    Size = Size->operands().front();
+  if (isa<SCEVSMaxExpr>(Size) && Size->operands().size() == 2 &&
+      Size->operands().front()->isZero())
+    Size = Size->operands().back();
+  return isa<SCEVUnknown>(Size) &&
+                 SE.isLoopEntryGuardedByCond(Around, ICmpInst::ICMP_SGE, Size,
+                                             SE.getZero(Size->getType()))
+             ? Size
+             : Expr;
+}
+
 /// Equal to \p Expr modulo its width, but for the Extensions.
 Polynomial Respelling::expand(const SCEV *Expr) {
   if (auto *Number = dyn_cast<SCEVConstant>(Expr))
@@ -121,7 +143,7 @@ Polynomial Respelling::expand(const SCEV *Expr) {
                  Expr->operands().front()->getType()->isIntegerTy(32);
   if (!hasVariableStride(Expr, SE) &&
       !(Extends && Growing && SE.containsAddRecurrence(Expr)))
-    return atom(SE.getTruncateOrZeroExtend(Expr, Wide));
+    return atom(SE.getTruncateOrZeroExtend(canonical(Expr), Wide));
   Failed |= !Extends;
   if (Failed)
     return {};
@@ -144,7 +166,8 @@ bool Respelling::isNearIndex(const Polynomial &Offset, bool Signed) const {
 Polynomial Respelling::indexOf(Instruction &Access, int64_t Size) {
   const SCEV *Offset =
       SE.removePointerBase(SE.getSCEV(getLoadStorePointerOperand(&Access)));
-  Loop *Nest = State.LI.getLoopFor(Access.getParent())->getOutermostLoop();
+  Around = State.LI.getLoopFor(Access.getParent());
+  const Loop *Nest = Around->getOutermostLoop();
   Failed |=
       Offset->getType() != Wide ||
       Offset->getExpressionSize() > MaxExpressionSize ||

@@ -26,8 +26,8 @@ struct Polynomial {
 
   void add(const Monomial &Atoms, uint64_t Factor) {
     int64_t &Sum = Terms[Atoms];
- Sum = static_cast<int64_t>(Sum + Factor);
- if (!Sum)
+    Sum = static_cast<int64_t>(Sum + Factor);
+    if (!Sum)
       Terms.erase(Atoms);
   }
 

@@ -56,8 +56,12 @@ static DebugLoc locationOf(const ForwardingAction &Action) {
 }
 
 void Journal::record(const ForwardingAction &Action) {
-  current().Rewritten |= !Action.refused() && (Action.Kind == ActionKind::ReloadPhi || Action.Kind >= ActionKind::Interchange);
- if (!Listening) return; DebugLoc Loc = userLocation(locationOf(Action));
+  current().Rewritten |=
+      !Action.refused() && (Action.Kind == ActionKind::ReloadPhi ||
+                            Action.Kind >= ActionKind::Interchange);
+  if (!Listening)
+    return;
+  DebugLoc Loc = userLocation(locationOf(Action));
   const Loop *Around =
       Action.Target ? Action.Target->getSurroundingLoop() : Action.OnLoop;
   std::string Subject = Action.Val ? sourceName(Action.Val) : "";

@@ -43,9 +43,10 @@ struct ScopRecord {
   DebugLoc Loc;
   Outcome Result;
   unsigned ScalarsBefore = 0, ScalarsAfter = 0;
-  /// Whether any action changes more than the model; known even if nobody listens.
- bool Rewritten = false;
- double CyclesBefore = 0, CyclesAfter = 0;
+  /// Whether any action changes more than the model; known even if nobody
+  /// listens.
+  bool Rewritten = false;
+  double CyclesBefore = 0, CyclesAfter = 0;
   std::vector<ActionRecord> Actions;
   MapVector<StringRef, double> Seconds;
 };

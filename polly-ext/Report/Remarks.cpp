@@ -49,7 +49,8 @@ std::string summarize(const ScopRecord &Record, const Loop *Nest) {
         Action.Kind >= ActionKind::ReloadPhi)
       Parts[Action.Kind].insert(actsOnLoop(Action.Kind) ? sentence(Action)
                                                         : subjectOf(Action));
-  std::vector<std::string> Clauses;
+  SmallVector<std::string> Clauses;
+  Clauses.reserve(Parts.size());
   for (auto &[Kind, Subjects] : Parts)
     Clauses.push_back(join(Subjects, ", ") +
                       (actsOnLoop(Kind) ? "" : " " + textOf(Kind).str()));

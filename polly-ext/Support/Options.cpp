@@ -27,8 +27,10 @@ cl::opt<unsigned>
                  cl::desc("Most divisions in a SCoP's subscripts and guards"));
 cl::opt<unsigned> MaxDepth("polly-forward-max-depth", cl::init(8),
                            cl::desc("Deepest loop nest in a SCoP"));
-cl::opt<unsigned> MaxScops("polly-forward-max-scops", cl::init(16), cl::desc("Most regions to model in one function"));
-cl::opt<unsigned> MaxScratchMiB("polly-forward-max-scratch", cl::init(256),
+cl::opt<unsigned> MaxScops("polly-forward-max-scops", cl::init(16),
+                           cl::desc("Most regions to model in one function"));
+cl::opt<unsigned>
+    MaxScratchMiB("polly-forward-max-scratch", cl::init(256),
                   cl::desc("Most MiB of scratch memory for one run of a SCoP"));
 cl::opt<unsigned>
     MaxDistance("polly-forward-max-distance", cl::init(12),

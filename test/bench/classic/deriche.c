@@ -57,13 +57,13 @@ KERNEL kernel(int h, int w, double alpha, float in[DIM(h, H)][DIM(w, W)],
 int main(void) {
   const int h = SIZE(H), w = SIZE(W);
   float *in = malloc(sizeof *in * h * w);
-  for (long x = 0; x < h * w; x++) in[x] = x * 313 % 251 / 251.0f;
+  for (long at = 0; at < h * w; at++) in[at] = at * 313 % 251 / 251.0f;
   float *out = malloc(sizeof *out * h * w);
-  for (long x = 0; x < h * w; x++) out[x] = x * 313 % 251 / 251.0f;
+  for (long at = 0; at < h * w; at++) out[at] = at * 313 % 251 / 251.0f;
   float *causal = malloc(sizeof *causal * h * w);
-  for (long x = 0; x < h * w; x++) causal[x] = x * 313 % 251 / 251.0f;
+  for (long at = 0; at < h * w; at++) causal[at] = at * 313 % 251 / 251.0f;
   float *anti = malloc(sizeof *anti * h * w);
-  for (long x = 0; x < h * w; x++) anti[x] = x * 313 % 251 / 251.0f;
+  for (long at = 0; at < h * w; at++) anti[at] = at * 313 % 251 / 251.0f;
   TIME(8, kernel(h, w, 0.25, (void *)in, (void *)out, (void *)causal, (void *)anti));
   RESULT(out, h * w);
   FINISH();

@@ -12,7 +12,7 @@ KERNEL kernel(int n, int path[DIM(n, N)][DIM(n, N)]) {
 int main(void) {
   const int n = SIZE(N);
   int *path = malloc(sizeof *path * n * n);
-  for (long x = 0; x < n * n; x++) path[x] = 1 + x * 7919 % 997;
+  for (long at = 0; at < n * n; at++) path[at] = 1 + at * 7919 % 997;
   TIME(1, kernel(n, (void *)path));
   RESULT(path, n * n);
   FINISH();

@@ -18,9 +18,9 @@ KERNEL kernel(int n, char seq[DIM(n, N)], int table[DIM(n, N)][DIM(n, N)]) {
 int main(void) {
   const int n = SIZE(N);
   char *seq = malloc(sizeof *seq * n);
-  for (long x = 0; x < n; x++) seq[x] = x * 7 / 3 % 4;
+  for (long at = 0; at < n; at++) seq[at] = at * 7 / 3 % 4;
   int *table = malloc(sizeof *table * n * n);
-  for (long x = 0; x < n * n; x++) table[x] = 0;
+  for (long at = 0; at < n * n; at++) table[at] = 0;
   TIME(1, kernel(n, seq, (void *)table));
   RESULT(table, n * n);
   FINISH();

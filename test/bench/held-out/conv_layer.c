@@ -20,11 +20,11 @@ KERNEL kernel(int h, int w, int c, int f, int r, float in[DIM(h, H)][DIM(w, W)][
 int main(void) {
   const int h = SIZE(H), w = SIZE(W), c = SIZE(C), f = SIZE(F), r = SIZE(R);
   float *in = malloc(sizeof *in * h * w * c);
-  for (long x = 0; x < h * w * c; x++) in[x] = x * 313 % 251 / 251.0f;
+  for (long at = 0; at < h * w * c; at++) in[at] = at * 313 % 251 / 251.0f;
   float *wt = malloc(sizeof *wt * r * r * c * f);
-  for (long x = 0; x < r * r * c * f; x++) wt[x] = x * 313 % 251 / 251.0f;
+  for (long at = 0; at < r * r * c * f; at++) wt[at] = at * 313 % 251 / 251.0f;
   float *out = malloc(sizeof *out * h * w * f);
-  for (long x = 0; x < h * w * f; x++) out[x] = x * 313 % 251 / 251.0f;
+  for (long at = 0; at < h * w * f; at++) out[at] = at * 313 % 251 / 251.0f;
   TIME(3, kernel(h, w, c, f, r, (void *)in, (void *)wt, (void *)out));
   RESULT(out, h * w * f);
   FINISH();

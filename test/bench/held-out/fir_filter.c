@@ -14,11 +14,11 @@ KERNEL kernel(int n, int taps, float x[DIM(n, N)], float h[DIM(taps, TAPS)], flo
 int main(void) {
   const int n = SIZE(N), taps = SIZE(TAPS);
   float *x = malloc(sizeof *x * n);
-  for (long x = 0; x < n; x++) x[x] = x * 313 % 251 / 251.0f;
+  for (long at = 0; at < n; at++) x[at] = at * 313 % 251 / 251.0f;
   float *h = malloc(sizeof *h * taps);
-  for (long x = 0; x < taps; x++) h[x] = x * 313 % 251 / 251.0f;
+  for (long at = 0; at < taps; at++) h[at] = at * 313 % 251 / 251.0f;
   float *y = malloc(sizeof *y * n);
-  for (long x = 0; x < n; x++) y[x] = x * 313 % 251 / 251.0f;
+  for (long at = 0; at < n; at++) y[at] = at * 313 % 251 / 251.0f;
   TIME(4, kernel(n, taps, x, h, y));
   RESULT(y, n);
   FINISH();

@@ -13,11 +13,11 @@ KERNEL kernel(int nf, int len, float a[DIM(nf, NF)][DIM(len, LEN)],
 int main(void) {
   const int nf = SIZE(NF), len = SIZE(LEN);
   float *a = malloc(sizeof *a * nf * len);
-  for (long x = 0; x < nf * len; x++) a[x] = x * 313 % 251 / 251.0f;
+  for (long at = 0; at < nf * len; at++) a[at] = at * 313 % 251 / 251.0f;
   float *e = malloc(sizeof *e * nf * len);
-  for (long x = 0; x < nf * len; x++) e[x] = x * 313 % 251 / 251.0f;
+  for (long at = 0; at < nf * len; at++) e[at] = at * 313 % 251 / 251.0f;
   float *y = malloc(sizeof *y * nf * len);
-  for (long x = 0; x < nf * len; x++) y[x] = x * 313 % 251 / 251.0f;
+  for (long at = 0; at < nf * len; at++) y[at] = at * 313 % 251 / 251.0f;
   TIME(80, kernel(nf, len, (void *)a, (void *)e, (void *)y));
   RESULT(y, nf * len);
   FINISH();
