@@ -70,7 +70,8 @@ static SmallBitVector findSizes(Model &M) {
 
 static void assumeLoopsRun(Model &M) {
   isl::set Lower = isl::set::universe(M.Params), Upper = Lower;
-  for (unsigned Param : findSizes(M).set_bits()) {
+  SmallBitVector Sizes = findSizes(M);
+  for (unsigned Param : Sizes.set_bits()) {
     Affine Size;
     Size.Params.resize(Param + 1);
     Size.Params[Param] = 1;
