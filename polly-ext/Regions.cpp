@@ -249,6 +249,11 @@ std::optional<Outcome> RegionDriver::attempt(Region &R,
                ? std::nullopt
                : std::optional<Outcome>(Refusal::NeverValid);
   }
+  if (!Indices.restoreHoistedLoads(*S)) {
+    Log.Scops.pop_back();
+    return Outcome(Refusal::UnsupportedCode,
+                   "a load with a flat index cannot be hoisted out of it");
+  }
   if (Steps.runs(PassPhase::PrintScopInfo))
     outs() << "Printing analysis 'Polly - Create polyhedral description of "
               "Scops' for region: '"

@@ -35,7 +35,7 @@ private:
     /// Inside a loop over lanes: the depth at which it stands, and for each
     /// jammed loop's depth which lane it is at.
     unsigned RolledAt = 0;
-    SmallDenseMap<unsigned, Value *, 2> RolledLanes;
+    DenseMap<unsigned, Value *> RolledLanes;
     bool MayJam = true;
     /// Whether this runs rarely, and whether only a few iterations at a time.
     bool Rare = false, Short = false;

@@ -2,6 +2,7 @@
 
 #include "polly-ext/Prepare/FlatIndices.h"
 #include "polly-ext/Prepare/Polynomial.h"
+#include "polly/ScopInfo.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 #include <numeric>
 
@@ -263,6 +264,20 @@ const SCEV *Respelling::opaque(const SCEV *Size, SCEVExpander &Expander) const {
   return nullptr;
 }
 
+/// The address is the last operand of both loads and stores.
+static Use &addressOf(Instruction &Access) {
+  return Access.getOperandUse(Access.getNumOperands() - 1);
+}
+
+/// A copy of \p Address next to \p Access. It keeps the address in use there
+/// while it is swapped out, so that an earlier SCoP sees that it escapes.
+static Value *anchor(Value *Address, Instruction &Access) {
+  Type *Byte = Type::getInt8Ty(Access.getContext());
+  Type *Index = Access.getDataLayout().getIndexType(Address->getType());
+  return GetElementPtrInst::Create(Byte, Address, ConstantInt::get(Index, 0),
+                                   "polly.address", Access.getIterator());
+}
+
 void Respelling::run(ArrayRef<Instruction *> Accesses, const SCEVUnknown *Base,
                      StandIns &Result) {
   const DataLayout &DL = State.F.getDataLayout();
@@ -306,20 +321,40 @@ void Respelling::run(ArrayRef<Instruction *> Accesses, const SCEVUnknown *Base,
         !Expander.isSafeToExpand(Addresses.back()))
       return;
   }
-  for (auto [Access, Address] : zip(Accesses, Addresses))
+  for (auto [Access, Address] : zip(Accesses, Addresses)) {
+    Use &Real = addressOf(*Access);
+    Real = anchor(Real, *Access);
     Result.Addresses.emplace_back(
-        Access, Expander.expandCodeFor(Address, nullptr, Access));
+        Access,
+        anchor(Expander.expandCodeFor(Address, nullptr, Access), *Access));
+  }
   if (Narrow)
     Result.Narrow.insert(Base->getValue());
 }
 
 void StandIns::swap() {
   for (auto &[Access, Other] : Addresses) {
-    // The address is the last operand of both loads and stores.
-    Use &Address = Access->getOperandUse(Access->getNumOperands() - 1);
+    Use &Address = addressOf(*Access);
     Value *Old = Address;
     Address = std::exchange(Other, Old);
   }
+}
+
+bool StandIns::restoreHoistedLoads(polly::Scop &S) const {
+  for (polly::InvariantEquivClassTy &Class : S.getInvariantAccesses()) {
+    if (Addresses.empty() || Class.InvariantAccesses.empty())
+      continue;
+    // Polly finds a load's class by its address. A load that it misses is read
+    // from a scalar that nothing writes.
+    Class.IdentifyingPointer = S.getSE()->getSCEV(getLoadStorePointerOperand(
+        Class.InvariantAccesses.front()->getAccessInstruction()));
+    for (polly::MemoryAccess *MA : Class.InvariantAccesses)
+      // Hoisted loads run before the check that a narrow index has not wrapped.
+      if (S.lookupInvariantEquivClass(MA->getAccessInstruction()) != &Class ||
+          Narrow.contains(MA->getOriginalBaseAddr()))
+        return false;
+  }
+  return true;
 }
 
 StandIns respellFlatIndices(FunctionState &State) {

@@ -13,6 +13,10 @@
 
 #include "polly-ext/Prepare/Prepare.h"
 
+namespace polly {
+class Scop;
+} // namespace polly
+
 namespace pollyforward {
 
 /// If every index into an array is below this, none has wrapped around.
@@ -26,6 +30,10 @@ struct StandIns {
 
   /// Exchanges the stand-ins and the addresses in the IR.
   void swap();
+
+  /// Lets \p S, modelled with the stand-ins, recognise its hoisted loads by
+  /// their real addresses. False if it cannot be generated with them.
+  bool restoreHoistedLoads(polly::Scop &S) const;
 };
 
 StandIns respellFlatIndices(FunctionState &State);
