@@ -71,6 +71,7 @@ private:
   void emitLoop(const TreeNode &Loop, const Position &At);
   void emitRange(const TreeNode &Loop, const Position &At, Value *First,
                  Value *Last);
+  SmallVector<Value *> writtenFromOutside(ScopStmt &Stmt);
   void emitParallel(const TreeNode &Loop, const Position &At);
   void forEachLane(const Position &At, function_ref<void(Position)> Body);
   std::pair<Value *, Value *> boundsOf(const TreeNode &Loop);

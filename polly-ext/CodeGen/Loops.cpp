@@ -10,6 +10,7 @@
 #include "polly-ext/CodeGen/Generator.h"
 #include "polly-ext/Prepare/Survey.h"
 #include "polly/CodeGen/LoopGenerators.h"
+#include "polly/Support/SCEVValidator.h"
 #include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -250,11 +251,44 @@ void Generator::emitLoop(const TreeNode &Loop, const Position &At) {
     EmitEdge(false);
 }
 
+/// The values from before the SCoP that the scalar writes of \p Stmt need.
+SmallVector<Value *> Generator::writtenFromOutside(ScopStmt &Stmt) {
+  SetVector<Value *> Written;
+  for (MemoryAccess *MA : Stmt)
+    if (MA->isWrite() && MA->isOriginalAnyPHIKind())
+      Written.insert_range(make_second_range(MA->getIncoming()));
+    else if (MA->isWrite() && MA->isOriginalValueKind())
+      Written.insert(MA->getAccessValue());
+  for (Value *Each : to_vector(Written))
+    if (SE.isSCEVable(Each->getType()))
+      findValues(SE.getSCEVAtScope(Each, Stmt.getSurroundingLoop()), SE,
+                 Written);
+  SmallVector<Value *> Result;
+  for (Value *Each : Written) {
+    auto *Inst = dyn_cast<Instruction>(Each);
+    if (Value *Copy = ValueMap.lookup(Each))
+      Result.push_back(Copy);
+    else if (Inst ? !S.contains(Inst) : isa<Argument>(Each))
+      Result.push_back(Each);
+  }
+  return Result;
+}
+
 void Generator::emitParallel(const TreeNode &Loop, const Position &At) {
   bind(At, Lane(At.Loops.size()));
   DebugLoc Outside = Builder.getCurrentDebugLocation();
+  // Polly hands a worker the operands of instructions and all of IDToValue. It
+  // overlooks a value that a statement only writes to a scalar.
+  auto Known = IDToValue;
+  SmallVector<isl::id> Names;
+  for (const TreeNode *Statement : Loop.Statements)
+    for (Value *Needed : writtenFromOutside(*Statement->Place.Facts->Stmt)) {
+      Names.push_back(isl::id::alloc(S.getIslCtx(), "written", Needed));
+      IDToValue[Names.back().get()] = Needed;
+    }
   Outlining = {&Loop, &At};
   createForParallel(Loop.Ast.copy());
+  IDToValue = Known;
   Outlining = {};
   Builder.SetCurrentDebugLocation(Outside);
 }
