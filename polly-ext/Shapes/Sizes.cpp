@@ -24,8 +24,11 @@ bool canHold(const Model &M, const isl::set &Condition) {
 static void narrowDomains(Model &M, const isl::set &Facts,
                           const isl::set &Simple) {
   M.Known = M.Known.intersect(Simple);
+  // isl's gist reads freed memory if it has to discover an equality itself.
   for (ScopStmt &Stmt : M.S)
     Stmt.restrictDomain(Stmt.getDomain()
+                            .intersect_params(Facts)
+                            .detect_equalities()
                             .gist_params(Facts)
                             .intersect_params(M.Known)
                             .coalesce());
