@@ -11,7 +11,9 @@ blocks = re.findall(r"^```console\n(.*?)^```", open(sys.argv[1]).read(), re.M | 
 assert blocks, "the page shows no command"
 for step in re.split(r"^\$ ", "".join(blocks), flags=re.M)[1:]:
     command, *expected = step.splitlines()
-    done = subprocess.run(["bash", "-c", command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    done = subprocess.run(
+        ["bash", "-c", command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
     pattern = "(?s:.*)".join(re.escape(line.strip()).replace(r"\.\.\.", ".*") for line in expected)
     if done.returncode or not re.search(pattern, done.stdout):
         sys.exit(f"$ {command}\n{done.stdout}\nexpected:\n" + "\n".join(expected))
