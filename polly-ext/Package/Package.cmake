@@ -6,7 +6,10 @@ configure_file(Package/polly-forward.cfg
 if(NOT PROJECT_IS_TOP_LEVEL)
   add_library(PollyForwardEnable INTERFACE)
   add_library(PollyForward::Enable ALIAS PollyForwardEnable)
-  add_dependencies(PollyForwardEnable PollyForward)
+  # Under Ninja, depending on a library delays only the link. Depending on a
+  # custom target delays compiling too.
+  add_custom_target(PollyForwardReady DEPENDS PollyForward)
+  add_dependencies(PollyForwardEnable PollyForwardReady)
   polly_forward_define_enable(PollyForwardEnable PollyForward)
   return()
 endif()
