@@ -66,13 +66,27 @@ void PollyForwardPass::cleanUp(Function &F, FunctionAnalysisManager &FAM) {
   Passes.run(F, FAM);
 }
 
-static void verify(Function &F) {
+static bool isValid(Function *F) {
   std::string Faults;
   raw_string_ostream OS(Faults);
-  if ((options::Verify || options::pollyFlag("polly-codegen-verify")) &&
-      verifyFunction(F, &OS))
+  bool BrokenIR = verifyFunction(*F, &OS);
+  if (BrokenIR &&
+      (options::Verify || options::pollyFlag("polly-codegen-verify")))
     reportFatalInternalError("polly-forward-verify: invalid IR in function '" +
-                             F.getName() + "': " + Faults);
+                             F->getName() + "': " + Faults);
+  return !BrokenIR;
+}
+
+/// Takes back every success in \p Log.
+static void retract(Journal &Log) {
+  Outcome Invalid(Refusal::UnsupportedCode,
+                  "the code generated for its function was invalid");
+  for (NestVerdict &Nest : Log.Nests)
+    if (!Nest.Result.refused())
+      Nest.Result = Invalid;
+  for (ScopRecord &Record : Log.Scops)
+    if (!Record.Result.refused())
+      Record.Result = Invalid;
 }
 
 bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
@@ -85,6 +99,7 @@ bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
     return false;
   }
   SmallVector<Function *> Changed;
+  bool Valid = false;
   {
     Draft Work(F, FAM);
     Function &Copy = Work.function();
@@ -101,14 +116,23 @@ bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
                      optimizeRegions(Copy, FAM, Steps, Log, Changed);
     if (!Generated && !(Prepared && Steps.Custom))
       return false;
-    Work.commit();
+    // Invalid IR would be miscompiled in silence; the original is still whole.
+    Valid = isValid(&Copy) && all_of(Changed, isValid);
+    if (Valid)
+      Work.commit();
+  }
+  if (!Valid) {
+    for (Function *Worker : Changed) {
+      FAM.clear(*Worker, Worker->getName());
+      Worker->eraseFromParent();
+    }
+    retract(Log);
+    return false;
   }
   Changed.push_back(&F);
-  for (Function *Each : Changed) {
-    verify(*Each);
-    if (Steps.runs(Step::Cleanup))
+  if (Steps.runs(Step::Cleanup))
+    for (Function *Each : Changed)
       Log.timed("cleanup", [&] { cleanUp(*Each, FAM); });
-  }
   return true;
 }
 
