@@ -214,6 +214,32 @@ bool RegionDriver::mayReachErrno(Scop &S) const {
   });
 }
 
+/// When Polly splits a block, it joins the statements that feed its PHIs last,
+/// which can move an access past another that it depends on.
+static bool keepsAccessOrder(Scop &S) {
+  struct Latest {
+    Instruction *Access = nullptr, *Write = nullptr;
+  };
+  DenseMap<std::pair<BasicBlock *, const ScopArrayInfo *>, Latest> Seen;
+  for (ScopStmt &Stmt : S)
+    for (MemoryAccess *MA : Stmt) {
+      if (!Stmt.isBlockStmt() || !MA->isOriginalArrayKind())
+        continue;
+      Instruction *Inst = MA->getAccessInstruction();
+      Latest &Last = Seen[{Inst->getParent(), MA->getOriginalScopArrayInfo()}];
+      auto Precedes = [&](Instruction *Other) {
+        return Other && Inst->comesBefore(Other);
+      };
+      if (Precedes(MA->isWrite() ? Last.Access : Last.Write))
+        return false;
+      if (!Precedes(Last.Access))
+        Last.Access = Inst;
+      if (MA->isWrite())
+        Last.Write = Inst;
+    }
+  return true;
+}
+
 /// None if the region is no SCoP after all.
 std::optional<Outcome> RegionDriver::attempt(Region &R,
                                              ArrayRef<Loop *> Loops) {
@@ -248,6 +274,12 @@ std::optional<Outcome> RegionDriver::attempt(Region &R,
     return Detection.getDetectionContext(&R)->IsInvalid
                ? std::nullopt
                : std::optional<Outcome>(Refusal::NeverValid);
+  }
+  if (!keepsAccessOrder(*S)) {
+    Log.Scops.pop_back();
+    return Outcome(Refusal::UnsupportedCode,
+                   "its statements would reorder accesses; "
+                   "-polly-stmt-granularity=bb would help");
   }
   if (!Indices.restoreHoistedLoads(*S)) {
     Log.Scops.pop_back();
