@@ -15,6 +15,7 @@
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/OptBisect.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include <set>
 
 namespace pollyforward {
@@ -89,7 +90,8 @@ private:
   void showDetection();
   void visit(Region &R);
   std::optional<Outcome> attempt(Region &R, ArrayRef<Loop *> Loops);
-  std::unique_ptr<Scop> model(Region &R);
+  std::unique_ptr<Scop> build(Region &R, bool WholeBlocks);
+  std::unique_ptr<Scop> model(Region &R, std::optional<Outcome> &WhyNot);
   bool mayReachErrno(Scop &S) const;
 
   Function &F;
@@ -186,8 +188,11 @@ void RegionDriver::showDetection() {
     viewGraphForFunction(F, &Detection, "scopsonly", true);
 }
 
-std::unique_ptr<Scop> RegionDriver::model(Region &R) {
+std::unique_ptr<Scop> RegionDriver::build(Region &R, bool WholeBlocks) {
   Modelling Settings(Steps, HoistLoads, MathCalls, Indices);
+  auto [Granularity, Blocks] =
+      options::pollyChoice("polly-stmt-granularity", "bb");
+  SaveAndRestore Coarse(Granularity, WholeBlocks ? Blocks : Granularity);
   // Detect it afresh: it may lie inside what was detected, or have changed
   // when code was generated next to it.
   Detection.ValidRegions.insert(&R);
@@ -240,6 +245,25 @@ static bool keepsAccessOrder(Scop &S) {
   return true;
 }
 
+/// Null if there is no sound model. \p WhyNot stays unset for what is no SCoP.
+std::unique_ptr<Scop> RegionDriver::model(Region &R,
+                                          std::optional<Outcome> &WhyNot) {
+  std::unique_ptr<Scop> S = build(R, false);
+  if (S && !keepsAccessOrder(*S))
+    S = build(R, true);
+  if (!S) {
+    if (!Detection.getDetectionContext(&R)->IsInvalid)
+      WhyNot = Refusal::NeverValid;
+  } else if (mayReachErrno(*S)) {
+    WhyNot = {Refusal::OpaqueCall,
+              "an array might be errno; -fno-math-errno would help"};
+  } else if (!Indices.restoreHoistedLoads(*S)) {
+    WhyNot = {Refusal::UnsupportedCode,
+              "a load with a flat index cannot be hoisted out of it"};
+  }
+  return WhyNot ? nullptr : std::move(S);
+}
+
 /// None if the region is no SCoP after all.
 std::optional<Outcome> RegionDriver::attempt(Region &R,
                                              ArrayRef<Loop *> Loops) {
@@ -265,26 +289,12 @@ std::optional<Outcome> RegionDriver::attempt(Region &R,
   ScopRecord &Record = Log.beginScop(R);
   if (!Loops.empty())
     Record.Loc = userLocation(Loops.front()->getStartLoc());
-  std::unique_ptr<Scop> S = Log.timed("model", [&] { return model(R); });
-  if (!S || mayReachErrno(*S)) {
+  std::optional<Outcome> WhyNot;
+  std::unique_ptr<Scop> S =
+      Log.timed("model", [&] { return model(R, WhyNot); });
+  if (!S) {
     Log.Scops.pop_back();
-    if (S)
-      return Outcome(Refusal::OpaqueCall,
-                     "an array might be errno; -fno-math-errno would help");
-    return Detection.getDetectionContext(&R)->IsInvalid
-               ? std::nullopt
-               : std::optional<Outcome>(Refusal::NeverValid);
-  }
-  if (!keepsAccessOrder(*S)) {
-    Log.Scops.pop_back();
-    return Outcome(Refusal::UnsupportedCode,
-                   "its statements would reorder accesses; "
-                   "-polly-stmt-granularity=bb would help");
-  }
-  if (!Indices.restoreHoistedLoads(*S)) {
-    Log.Scops.pop_back();
-    return Outcome(Refusal::UnsupportedCode,
-                   "a load with a flat index cannot be hoisted out of it");
+    return WhyNot;
   }
   if (Steps.runs(PassPhase::PrintScopInfo))
     outs() << "Printing analysis 'Polly - Create polyhedral description of "

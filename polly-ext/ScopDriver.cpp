@@ -236,12 +236,14 @@ Outcome ScopDriver::generate(RegionInfo &RI, const TargetLibraryInfo &TLI,
        Record.CyclesAfter * Machine::Margin >= Record.CyclesBefore))
     return Refusal::NotFaster;
 
-  M.Log.timed("codegen", [&] {
+  bool Generated = M.Log.timed("codegen", [&] {
     isl::ast_expr Check = buildRunTimeCheck(M);
     if (M.Log.listening())
       Record.RunTimeCheck = Check.to_C_str();
-    generateCode(*Tree, Check, RI, Outlined);
+    return generateCode(*Tree, Check, RI, Outlined);
   });
+  if (!Generated)
+    return {Refusal::UnsupportedCode, "its hoisted loads depend on each other"};
   return {};
 }
 

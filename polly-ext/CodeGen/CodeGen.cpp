@@ -8,6 +8,8 @@
 #include "polly/CodeGen/IslAst.h"
 #include "polly/CodeGen/PerfMonitor.h"
 #include "polly/CodeGen/Utils.h"
+#include "llvm/Analysis/DomTreeUpdater.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace pollyforward {
@@ -107,7 +109,7 @@ static void forgetPurity(Function &F) {
     F.removeFnAttr(Kind);
 }
 
-void generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
+bool generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
                   SmallVectorImpl<Function *> &Outlined) {
   Scop &S = Tree.M.S;
   Function &F = S.getFunction();
@@ -136,12 +138,12 @@ void generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
     Monitor.insertRegionEnd(Merge->getTerminator());
   }
 
-  // If a hoisted load cannot be generated, the branch stays on the fallback.
   MoveBefore(Branch);
   bool Allocates =
       PerfMonitoring ||
       !all_of(Tree.Layouts, std::mem_fn(&ScratchLayout::fitsStack));
-  if (Nodes.preloadInvariantLoads()) {
+  bool Preloaded = Nodes.preloadInvariantLoads();
+  if (Preloaded) {
     Nodes.addParameters(S.getContext().release());
     Branch->setCondition(Nodes.allocateScratch(Nodes.createRTC(Check.copy())));
     MoveBefore(Start->getTerminator());
@@ -149,6 +151,13 @@ void generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
     Nodes.finalize();
     Builder.SetInsertPoint(Merge, Merge->getFirstInsertionPt());
     Nodes.freeScratch();
+  } else {
+    // The branch stays on the original. No value that leaves the SCoP has been
+    // merged, so the new path must not rejoin it.
+    DomTreeUpdater Updater(S.getDT(), DomTreeUpdater::UpdateStrategy::Eager);
+    changeToUnreachable(Exiting->getTerminator(), false, &Updater);
+    for (BasicBlock *DeadEnd : {Start, Exiting})
+      S.getLI()->removeBlock(DeadEnd);
   }
   for (BasicBlock &BB : F)
     if (!RI.getRegionFor(&BB))
@@ -163,6 +172,7 @@ void generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
   if (Allocates || !Outlined.empty())
     forgetPurity(F);
   F.addFnAttr("polly-optimized");
+  return Preloaded;
 }
 
 } // namespace pollyforward

@@ -13,8 +13,9 @@ isl::ast_expr buildRunTimeCheck(Model &M);
 
 /// Puts the new code beside the original, behind \p Check. The original is
 /// left as it is, so it runs as fast as without us. Functions made for threads
-/// are added to \p Outlined.
-void generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
+/// are added to \p Outlined. False if the hoisted loads cannot be generated;
+/// then only the original runs.
+bool generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
                   SmallVectorImpl<Function *> &Outlined);
 
 } // namespace pollyforward

@@ -63,13 +63,17 @@ cl::opt<bool> &pollyFlag(StringRef Name) {
 
 bool given(StringRef Name) { return lookup(Name).getNumOccurrences() > 0; }
 
-bool chosen(StringRef Name, StringRef Choice) {
-  // Polly keeps its enumerations private; each has this representation.
-  enum Private : unsigned {};
-  auto &Option = static_cast<cl::opt<Private> &>(lookup(Name));
-  Private Value{};
-  return !Option.getParser().parse(Option, Name, Choice, Value) &&
-         Value == Option;
+std::pair<Choice &, Choice> pollyChoice(StringRef Name, StringRef Word) {
+  auto &Option = static_cast<cl::opt<Choice> &>(lookup(Name));
+  Choice Value{};
+  if (Option.getParser().parse(Option, Name, Word, Value))
+    reportFatalInternalError("-" + Name + " has no value " + Word);
+  return {Option.getValue(), Value};
+}
+
+bool chosen(StringRef Name, StringRef Word) {
+  auto [Current, Value] = pollyChoice(Name, Word);
+  return Current == Value;
 }
 
 bool steersIslScheduler() {

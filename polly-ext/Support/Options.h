@@ -28,8 +28,13 @@ unsigned long stepBudget();
 cl::opt<bool> &pollyFlag(StringRef Name);
 /// Whether the user gave one of Polly's options.
 bool given(StringRef Name);
-/// Whether one of Polly's enumerated options has the value \p Choice.
-bool chosen(StringRef Name, StringRef Choice);
+/// Polly keeps its enumerations private; each has this representation.
+enum Choice : unsigned {};
+/// One of Polly's enumerated options, and its value named \p Word.
+std::pair<Choice &, Choice> pollyChoice(StringRef Name, StringRef Word);
+
+/// Whether one of Polly's enumerated options has the value \p Word.
+bool chosen(StringRef Name, StringRef Word);
 
 /// Whether the user gave an option that steers Polly's own scheduler.
 bool steersIslScheduler();

@@ -6,7 +6,7 @@
 using namespace pollyforward;
 
 static cl::opt<std::string> Fault("fault",
-                                  cl::desc("read, partial or schedule"));
+                                  cl::desc("read, partial, schedule or ir"));
 
 static void misdirectReads(Model &M) {
   for (ScopStmt &Stmt : M.S)
@@ -30,9 +30,20 @@ static void runBackwards(Model &M) {
   M.S.setSchedule(Reversed);
 }
 
+/// An instruction that uses itself.
+static void breakFunction(Model &M) {
+  if (Fault != "ir")
+    return;
+  BasicBlock &Entry = M.S.getFunction().getEntryBlock();
+  auto *Circle = new FreezeInst(ConstantInt::getTrue(Entry.getContext()), "",
+                                Entry.getFirstInsertionPt());
+  Circle->setOperand(0, Circle);
+}
+
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
   registerStep(ExtensionPoint::BeforeScheduling, "misdirect", misdirectReads);
   registerStep(ExtensionPoint::AfterScheduling, "reverse", runBackwards);
+  registerStep(ExtensionPoint::AfterScheduling, "break", breakFunction);
   return {LLVM_PLUGIN_API_VERSION, "Faults", "1", [](PassBuilder &) {},
           nullptr};
 }

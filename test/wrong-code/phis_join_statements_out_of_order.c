@@ -1,9 +1,7 @@
 // RUN: %same %force %s | FileCheck %s
-// RUN: %same %force %s -mllvm -polly-stmt-granularity=bb | FileCheck %s --check-prefix=WHOLE
 // The first and the last store of the unrolled body feed PHIs. Polly puts them
 // in one statement, ahead of the stores between them.
-// CHECK: its statements would reorder accesses
-// WHOLE: loop nest optimised
+// CHECK: loop nest optimised
 #define T unsigned
 #include "check.h"
 
