@@ -113,9 +113,6 @@ bool generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
                   SmallVectorImpl<Function *> &Outlined) {
   Scop &S = Tree.M.S;
   Function &F = S.getFunction();
-  for (Loop *L : S.getLI()->getLoopsInPreorder())
-    if (S.contains(L))
-      addStringMetadataToLoop(L, DoneAttribute, 1);
   simplifyRegion(&S.getRegion(), S.getDT(), S.getLI(), &RI);
   auto [Ends, Branch] = executeScopConditionally(
       S, ConstantInt::getFalse(F.getContext()), *S.getDT(), RI, *S.getLI());
@@ -144,6 +141,9 @@ bool generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
       !all_of(Tree.Layouts, std::mem_fn(&ScratchLayout::fitsStack));
   bool Preloaded = Nodes.preloadInvariantLoads();
   if (Preloaded) {
+    for (Loop *L : S.getLI()->getLoopsInPreorder())
+      if (S.contains(L))
+        addStringMetadataToLoop(L, DoneAttribute, 1);
     Nodes.addParameters(S.getContext().release());
     Branch->setCondition(Nodes.allocateScratch(Nodes.createRTC(Check.copy())));
     MoveBefore(Start->getTerminator());

@@ -8,6 +8,7 @@
 
 namespace pollyforward {
 
+/// isl operations for checking one step.
 constexpr unsigned long VerifyBudget = 3'000'000;
 /// How many copies to follow a value through.
 constexpr unsigned MaxCopies = 16;
@@ -46,7 +47,7 @@ isl::map ValueFlow::writtenNode(MemoryAccess &Write) {
   return valueNode(Stmt, V);
 }
 
-isl::union_map ValueFlow::sources() {
+ValueFlow::Accesses ValueFlow::accesses() {
   isl::union_map Reads = isl::union_map::empty(S.getIslCtx());
   isl::union_map Writes = Reads, Times = Reads, Nodes = Reads;
   isl::union_map Schedule = S.getSchedule();
@@ -111,6 +112,17 @@ isl::union_map ValueFlow::sources() {
     Times = Times.unite(End);
     Nodes = Nodes.unite(Read.domain().identity());
   }
+  return {Reads, Writes, Times, Nodes, Untouched};
+}
+
+bool ValueFlow::Accesses::equals(const Accesses &Other) const {
+  return Reads.is_equal(Other.Reads).is_true() &&
+         Writes.is_equal(Other.Writes).is_true() &&
+         Times.is_equal(Other.Times).is_true() &&
+         Nodes.is_equal(Other.Nodes).is_true();
+}
+
+isl::union_map ValueFlow::Accesses::sources() const {
   isl::union_flow Flow = isl::union_access_info(Reads)
                              .set_must_source(Writes)
                              .set_schedule_map(Times)
@@ -163,12 +175,15 @@ isl::union_map ValueFlow::definitions() {
 
 ValueFlow::ValueFlow(Scop &S) : S(S), OldSchedule(S.getSchedule()) {
   Budget Limit(S.getIslCtx(), VerifyBudget);
-  Before = sources();
+  Recorded = accesses();
 }
 
 std::string ValueFlow::compare() {
   Budget Limit(S.getIslCtx(), VerifyBudget);
-  isl::union_map New = sources();
+  Accesses Current = accesses();
+  if (Current.equals(Recorded))
+    return "";
+  isl::union_map Before = Recorded.sources(), New = Current.sources();
   // { Value[] } whose origin has not been matched yet.
   isl::union_set Open = New.subtract(Before).domain();
   if (Open.is_null() || provedEmpty(Open))

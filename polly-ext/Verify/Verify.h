@@ -27,15 +27,28 @@ private:
   isl::id nameFor(const void *Owner, const void *What);
   isl::map valueNode(ScopStmt &Stmt, Value *V);
   isl::map writtenNode(MemoryAccess &Write);
-  isl::union_map sources();
+  /// What data flow is computed from.
+  struct Accesses {
+    /// { Access[] -> Element[] }
+    isl::union_map Reads, Writes;
+    /// { Access[] -> Time[] }
+    isl::union_map Times;
+    /// { Access[] -> Value[] }, and { Element[] -> Value[] } before the SCoP.
+    isl::union_map Nodes, Untouched;
+
+    bool equals(const Accesses &Other) const;
+    /// { Value[] -> Value[] }: from a value that is read to the one written.
+    isl::union_map sources() const;
+  };
+
+  Accesses accesses();
   isl::union_map definitions();
 
   Scop &S;
   std::map<std::pair<const void *, const void *>, isl::id> Names;
   std::map<isl_id *, ScopStmt *> Owners;
   SetVector<std::pair<ScopStmt *, Value *>> Values;
-  /// { Value[] -> Value[] }: from a value that is read to the one written.
-  isl::union_map Before;
+  Accesses Recorded;
   /// { Stmt[] -> Time[] }
   isl::union_map OldSchedule;
 };

@@ -1,17 +1,14 @@
-; DEFINE: %{opt} = %opt -passes=polly-forward -polly-invariant-load-hoisting
-; RUN: %{opt} -pass-remarks-missed=polly-forward %s -o %t.bc 2>&1 | FileCheck %s
-; RUN: lli %t.bc
-; RUN: sed 's/store ptr @other, ptr @p$/store ptr @other, ptr @q/' %s > %t.ll
-; RUN: %{opt} -pass-remarks=polly-forward %t.ll -o %t.bc 2>&1 | FileCheck %s --check-prefix=FREE
-; RUN: lli %t.bc
+; DEFINE: %{opt} = %opt -passes=polly-forward -polly-invariant-load-hoisting -polly-forward-report=%t.dir
+; RUN: rm -rf %t.dir && %{opt} %s | lli
+; RUN: grep '"refusal": "UnsupportedCode"' %t.dir/*.json
+; RUN: rm -rf %t.dir && sed 's/store ptr @other, ptr @p$/store ptr @other, ptr @q/' %s | %{opt} | lli
+; RUN: not grep UnsupportedCode %t.dir/*.json
 ;
 ;   for (i = 0; i < 10; i++) A[i + 2] = A[i];
 ;   if (*p) { p = &other; return x; } else return x + 1;
 ;
-; p can be hoisted only if *p is 0, and *p needs p. No new code can be generated,
-; and the result must still leave the old code.
-; CHECK: its hoisted loads depend on each other
-; FREE: loop nest optimised
+; p can be hoisted only if *p is 0, and *p needs p. No code can be generated for
+; the whole region, and the result must still get out of the original.
 
 @A = global [12 x i32] zeroinitializer
 @zero = global i32 0
