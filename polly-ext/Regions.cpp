@@ -9,6 +9,7 @@
 #include "polly-ext/Prepare/FlatIndices.h"
 #include "polly-ext/Prepare/Survey.h"
 #include "polly-ext/ScopDriver.h"
+#include "polly-ext/Shapes/Shapes.h"
 #include "polly-ext/Support/PollySettings.h"
 #include "polly/ScopBuilder.h"
 #include "polly/ScopGraphPrinter.h"
@@ -198,6 +199,10 @@ std::unique_ptr<Scop> RegionDriver::build(Region &R, bool WholeBlocks) {
   Detection.ValidRegions.insert(&R);
   if (!Detection.isMaxRegionInScop(R, true))
     return nullptr;
+  // We check for overlaps ourselves; Polly's groups are only for printing.
+  SaveAndRestore Groups(PollyUseRuntimeAliasChecks,
+                        PollyUseRuntimeAliasChecks &&
+                            Steps.runs(PassPhase::PrintScopInfo));
   return ScopBuilder(&R, FAM.getResult<AssumptionAnalysis>(F),
                      FAM.getResult<AAManager>(F), F.getDataLayout(),
                      FAM.getResult<DominatorTreeAnalysis>(F), LI, Detection, SE,
@@ -308,6 +313,7 @@ std::optional<Outcome> RegionDriver::attempt(Region &R,
   for (const ScopArrayInfo *Array : S->arrays())
     if (Array->isArrayKind() && Indices.Narrow.contains(Array->getBasePtr()))
       M.Narrow.push_back(Array);
+  M.MayOverlap = findMayOverlap(*S, FAM.getResult<AAManager>(F));
   Record.Result = optimizeScop(M, RI, FAM.getResult<TargetLibraryAnalysis>(F),
                                TTI, Outlined);
   Generated |= !Record.Result.refused();

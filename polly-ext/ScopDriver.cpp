@@ -118,6 +118,9 @@ Refusal ScopDriver::refineModel() {
       recoverShapes(M);
       assumeInsideObjects(M);
     });
+  if (Refusal Why = M.Log.timed("overlaps", [&] { return assumeNoOverlap(M); });
+      Why != Refusal::None)
+    return Why;
   Record.ScalarsBefore = countScalarWritesInLoops(S);
   if (estimates())
     Record.CyclesBefore =

@@ -11,6 +11,8 @@
 
 namespace pollyforward {
 
+using ArrayPair = std::pair<const ScopArrayInfo *, const ScopArrayInfo *>;
+
 class Model {
 public:
   Model(Scop &S, const Pipeline &Steps, Journal &Log,
@@ -36,6 +38,8 @@ public:
   /// the largest first subscript of each, over the parameters.
   SmallVector<const ScopArrayInfo *> Narrow;
   SmallVector<isl::pw_aff> LastRows;
+  /// What the run-time check must keep apart.
+  std::vector<ArrayPair> MayOverlap;
   /// Arrays in which every modelled access is known not to trap.
   DenseSet<const ScopArrayInfo *> Dereferenceable;
 

@@ -1,7 +1,6 @@
 //===- Shapes.h - Sizes and shapes that the new code assumes ----*- C++ -*-===//
 //
-// Each function here narrows Model::Check, so what it establishes holds behind
-// the run-time check and nowhere else.
+// What is assumed here joins the run-time check, and holds nowhere else.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,6 +21,17 @@ void recoverShapes(Model &M);
 
 /// Assumes that conditional loads stay within objects of known size.
 void assumeInsideObjects(Model &M);
+
+/// The pairs of arrays that alias analysis cannot tell apart.
+std::vector<ArrayPair> findMayOverlap(Scop &S, AAResults &AA);
+
+/// Assumes that of each pair in Model::MayOverlap, neither array is written
+/// where the other lies.
+Refusal assumeNoOverlap(Model &M);
+
+/// The accesses of the statements, and the loads hoisted out of them, each as
+/// { Instance[] -> Element[] }.
+SmallVector<std::pair<MemoryAccess *, isl::map>> allAccesses(Scop &S);
 
 /// Adds \p Condition, { : }, to the run-time check and to the domains.
 void assume(Model &M, const isl::set &Condition);

@@ -105,9 +105,7 @@ static void assumeLoopsRun(Model &M) {
   narrowDomains(M, M.Check, Lower);
 }
 
-/// The accesses of the statements, and the loads hoisted out of them, each as
-/// { Instance[] -> Element[] }.
-static SmallVector<std::pair<MemoryAccess *, isl::map>> allAccesses(Scop &S) {
+SmallVector<std::pair<MemoryAccess *, isl::map>> allAccesses(Scop &S) {
   SmallVector<std::pair<MemoryAccess *, isl::map>> Result;
   for (ScopStmt &Stmt : S)
     for (MemoryAccess *MA : Stmt)

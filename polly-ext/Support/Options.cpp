@@ -49,9 +49,8 @@ static cl::Option &lookup(StringRef Name) {
 }
 
 unsigned long questionBudget() {
-  cl::Option &Stock = lookup("polly-optree-max-ops");
-  if (Stock.getNumOccurrences() && !MaxOps.getNumOccurrences())
-    return static_cast<cl::opt<unsigned> &>(Stock);
+  if (given("polly-optree-max-ops") && !MaxOps.getNumOccurrences())
+    return pollyLimit("polly-optree-max-ops");
   return MaxOps;
 }
 
@@ -59,6 +58,10 @@ unsigned long stepBudget() { return 20UL * MaxOps; }
 
 cl::opt<bool> &pollyFlag(StringRef Name) {
   return static_cast<cl::opt<bool> &>(lookup(Name));
+}
+
+unsigned pollyLimit(StringRef Name) {
+  return static_cast<cl::opt<unsigned> &>(lookup(Name));
 }
 
 bool given(StringRef Name) { return lookup(Name).getNumOccurrences() > 0; }

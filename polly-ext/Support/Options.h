@@ -26,6 +26,9 @@ unsigned long stepBudget();
 
 /// One of Polly's own Boolean options.
 cl::opt<bool> &pollyFlag(StringRef Name);
+/// One of Polly's own unsigned options.
+unsigned pollyLimit(StringRef Name);
+
 /// Whether the user gave one of Polly's options.
 bool given(StringRef Name);
 /// Polly keeps its enumerations private; each has this representation.

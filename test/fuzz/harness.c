@@ -56,8 +56,8 @@ static int same(const struct Kernel *k, size_t size, const char *a, const char *
   return k->floating;
 }
 
-// With `overlap`, that array starts a few elements into the first.
-static int agrees(const struct Kernel *tested, const struct Kernel *reference, int n, int m, int s, int overlap) {
+// With `overlap`, that array starts a few elements into the array `host`.
+static int agrees(const struct Kernel *tested, const struct Kernel *reference, int n, int m, int s, int host, int overlap) {
   void *arrays[ARRAYS];
   size_t used = ROW * ROW;
   for (int a = 0; a < ARRAYS; a++) {
@@ -67,8 +67,8 @@ static int agrees(const struct Kernel *tested, const struct Kernel *reference, i
     highest[a] = global ? used * tested->element_size[a] : 0;
     memcpy(arrays[a], initial[a], (used + (global ? 0 : ROW)) * tested->element_size[a]);
   }
-  long shift = (n + m) % 5 * tested->element_size[0];
-  if (overlap) arrays[overlap] = expected[0] + shift;
+  long shift = (n + m) % 5 * tested->element_size[host];
+  if (overlap) arrays[overlap] = expected[host] + shift;
   double wanted = reference->run(n, m, s, arrays);
 
   for (int at_end = 0; at_end < 2; at_end++) {
@@ -79,7 +79,7 @@ static int agrees(const struct Kernel *tested, const struct Kernel *reference, i
                                      : guarded[a] + (at_end ? BYTES - highest[a] : -lowest[a]);
       memcpy(placed[a] + lowest[a], initial[a] + lowest[a], highest[a] - lowest[a]);
     }
-    if (overlap) placed[overlap] = placed[0] + shift;
+    if (overlap) placed[overlap] = placed[host] + shift;
     double got = tested->run(n, m, s, (void **)placed);
     if (got != wanted && (got == got || wanted == wanted)) return 0;
     for (int a = 0; a < ARRAYS; a++)
@@ -95,11 +95,11 @@ static int passes(const struct Kernel *tested, const struct Kernel *reference) {
   if (sigsetjmp(on_fault, 1)) return 0;
   initialise(tested);
   for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
-    int n = sizes[i][0], m = sizes[i][1], other = 1 + i % 3;
-    int overlap = tested->may_overlap && tested->element_size[other] == tested->element_size[0];
-    if (!agrees(tested, reference, n, m, ROW - i % 2, 0) ||
-        (overlap && n < 20 && !agrees(tested, reference, n, m, ROW, other)) ||
-        (tested->may_have_narrow_rows && n < 20 && !agrees(tested, reference, n, m, m + i % 3, 0)))
+    int n = sizes[i][0], m = sizes[i][1], other = 1 + i % 3, host = (i / 3 + tested->seed) % other;
+    int overlap = tested->may_overlap && tested->element_size[other] == tested->element_size[host];
+    if (!agrees(tested, reference, n, m, ROW - i % 2, 0, 0) ||
+        (overlap && n < 20 && !agrees(tested, reference, n, m, ROW, host, other)) ||
+        (tested->may_have_narrow_rows && n < 20 && !agrees(tested, reference, n, m, m + i % 3, 0, 0)))
       return 0;
   }
   return 1;

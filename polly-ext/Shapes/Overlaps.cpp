@@ -1,0 +1,105 @@
+//===- Overlaps.cpp - The check that arrays do not overlap ----------------===//
+//
+// Polly's own check takes one access for each pointer value and then groups
+// them by domain, so it can leave out part of an array, or a whole pair. This
+// one compares the ranges of all accesses, for every pair that may meet.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/Shapes/Shapes.h"
+#include "polly-ext/Support/Options.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+
+namespace pollyforward {
+
+std::vector<ArrayPair> findMayOverlap(Scop &S, AAResults &AA) {
+  if (!PollyUseRuntimeAliasChecks ||
+      options::pollyFlag("polly-ignore-aliasing"))
+    return {};
+  // Whole objects, since accesses of different iterations may meet too.
+  MapVector<const ScopArrayInfo *, SmallSetVector<MemoryLocation, 2>> Objects;
+  for (auto &[MA, Relation] : allAccesses(S))
+    if (const ScopArrayInfo *Array = MA->getLatestScopArrayInfo();
+        Array->isArrayKind())
+      Objects[Array].insert(MemoryLocation::getBeforeOrAfter(
+          Array->getBasePtr(), MA->getAccessInstruction()->getAAMetadata()));
+  std::vector<ArrayPair> Pairs;
+  for (auto [Index, First] : enumerate(Objects))
+    for (auto &[Second, Places] : drop_begin(Objects, Index + 1))
+      if (any_of(First.second, [&, &Places = Places](const MemoryLocation &A) {
+            return any_of(Places, [&](const MemoryLocation &B) {
+              return !AA.isNoAlias(A, B);
+            });
+          }))
+        Pairs.emplace_back(First.first, Second);
+  return Pairs;
+}
+
+namespace {
+
+struct Footprint {
+  /// { Element[] }
+  isl::set Elements;
+  bool Written = false, Affine = true;
+  /// Its first element and the one after its last; computed on demand.
+  Scop::MinMaxVectorTy Range;
+
+  bool bound();
+};
+
+} // namespace
+
+/// Subscripts stay within their rows, so their order is that of the addresses.
+bool Footprint::bound() {
+  if (!Range.empty())
+    return true;
+  isl::set Hull = Elements.remove_divs().coalesce();
+  if (!Affine || Hull.is_null())
+    return false;
+  if (unsignedFromIslSize(Hull.n_basic_set()) >
+      options::pollyLimit("polly-rtc-max-array-disjuncts"))
+    Hull = Hull.simple_hull();
+  // The time for an extreme grows exponentially with the parameters.
+  auto Params =
+      count_if(seq(isl_set_dim(Hull.get(), isl_dim_param)), [&](int At) {
+        return Hull.involves_dims(isl::dim::param, At, 1).is_true();
+      });
+  if (Hull.is_null() ||
+      Params > options::pollyLimit("polly-rtc-max-parameters"))
+    return false;
+  Range.emplace_back(Hull.lexmin_pw_multi_aff().coalesce(),
+                     shiftDim(Hull, -1, 1).lexmax_pw_multi_aff().coalesce());
+  return true;
+}
+
+Refusal assumeNoOverlap(Model &M) {
+  Budget Limit(M.S.getIslCtx(), options::stepBudget());
+  DenseMap<const ScopArrayInfo *, Footprint> Used;
+  for (auto &[MA, Relation] : allAccesses(M.S)) {
+    Footprint &Each = Used[MA->getLatestScopArrayInfo()];
+    isl::set Elements = Relation.range();
+    Each.Elements =
+        Each.Elements.is_null() ? Elements : Each.Elements.unite(Elements);
+    Each.Written |= MA->isWrite();
+    Each.Affine &= MA->isAffine();
+  }
+  size_t Arrays = options::pollyLimit("polly-rtc-max-arrays-per-group");
+  size_t Pairs = 0;
+  for (auto [First, Second] : M.MayOverlap) {
+    if (!Used.contains(First) || !Used.contains(Second))
+      continue;
+    Footprint &A = Used[First], &B = Used[Second];
+    if ((!A.Written && !B.Written) ||
+        provedEmpty(A.Elements.params().intersect(B.Elements.params())))
+      continue;
+    bool Bounded = 2 * ++Pairs < Arrays * Arrays && A.bound() && B.bound();
+    if (Limit.exceeded())
+      return Refusal::OverBudget;
+    if (!Bounded)
+      return Refusal::MayAlias;
+    M.S.addAliasGroup(A.Range, B.Range);
+  }
+  return Refusal::None;
+}
+
+} // namespace pollyforward
