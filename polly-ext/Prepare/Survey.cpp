@@ -2,6 +2,7 @@
 
 #include "polly-ext/Prepare/Survey.h"
 #include "polly-ext/Analysis/ProgramOrder.h"
+#include "polly-ext/Prepare/Limits.h"
 #include "polly-ext/Support/Options.h"
 #include "polly/ScopDetectionDiagnostic.h"
 #include "llvm/Demangle/Demangle.h"
@@ -100,69 +101,6 @@ bool isPromising(Loop &L, ScalarEvolution &SE) {
         });
   }
   return Promising && Moves;
-}
-
-/// The instructions of \p Blocks that addresses and branches are computed from,
-/// back to loads and PHIs.
-static SetVector<Instruction *> controlSlice(ArrayRef<BasicBlock *> Blocks) {
-  SmallPtrSet<BasicBlock *, 16> Inside(from_range, Blocks);
-  SetVector<Instruction *> Slice;
-  auto Add = [&](Value *V) {
-    if (auto *Inst = dyn_cast_or_null<Instruction>(V))
-      if (Inside.contains(Inst->getParent()))
-        Slice.insert(Inst);
-  };
-  for (BasicBlock *BB : Blocks) {
-    Add(getConditionFromTerminator(BB->getTerminator()));
-    for (Instruction &Inst : *BB)
-      Add(getLoadStorePointerOperand(&Inst));
-  }
-  for (unsigned Next = 0; Next < Slice.size(); ++Next)
-    if (!isa<LoadInst, PHINode, FCmpInst>(Slice[Next]))
-      for_each(Slice[Next]->operand_values(), Add);
-  return Slice;
-}
-
-/// Each of these adds a variable to every isl set that it touches.
-static unsigned countDivisions(ArrayRef<BasicBlock *> Blocks,
-                               ScalarEvolution &SE) {
-  return count_if(controlSlice(Blocks), [&](Instruction *Inst) {
-    bool Divides = Inst->isIntDivRem() ||
-                   Inst->getOpcode() == Instruction::And ||
-                   Inst->getOpcode() == Instruction::LShr ||
-                   Inst->getOpcode() == Instruction::AShr;
-    return Divides && isa<ConstantInt>(Inst->getOperand(1)) &&
-           SE.isSCEVable(Inst->getType()) &&
-           SE.containsAddRecurrence(SE.getSCEV(Inst->getOperand(0)));
-  });
-}
-
-static Outcome checkLimits(const Region &R, ArrayRef<BasicBlock *> Blocks,
-                           LoopInfo &LI, ScalarEvolution &SE) {
-  unsigned Accesses = 0, Instructions = 0, Depth = 0;
-  for (BasicBlock *BB : Blocks) {
-    Instructions += BB->size();
-    Accesses += count_if(*BB, [&](Instruction &Inst) {
-      return Inst.mayReadOrWriteMemory() ||
-             (isa<PHINode>(Inst) && !(SE.isSCEVable(Inst.getType()) &&
-                                      isa<SCEVAddRecExpr>(SE.getSCEV(&Inst))));
-    });
-    unsigned Around = 0;
-    for (Loop *L = LI.getLoopFor(BB); L && R.contains(L);
-         L = L->getParentLoop())
-      Depth = std::max(Depth, ++Around);
-  }
-  const std::pair<size_t, cl::opt<unsigned> *> Limits[] = {
-      {Blocks.size(), &options::MaxBlocks},
-      {Instructions, &options::MaxInstructions},
-      {Accesses, &options::MaxAccesses},
-      {Depth, &options::MaxDepth},
-      {countDivisions(Blocks, SE), &options::MaxDivisions}};
-  for (auto [Count, Limit] : Limits)
-    if (Count > *Limit)
-      return {Refusal::OverLimit, formatv("{0} exceeds -{1}={2}", Count,
-                                          Limit->ArgStr, Limit->getValue())};
-  return {};
 }
 
 Outcome screenRegion(const Region &R, LoopInfo &LI, ScalarEvolution &SE,

@@ -25,6 +25,12 @@ cl::opt<unsigned> MaxInstructions("polly-forward-max-instructions",
 cl::opt<unsigned>
     MaxDivisions("polly-forward-max-divisions", cl::init(4),
                  cl::desc("Most divisions in a SCoP's subscripts and guards"));
+cl::opt<unsigned> MaxParameters(
+    "polly-forward-max-parameters", cl::init(20),
+    cl::desc("Most parameters in a SCoP's subscripts and guards"));
+cl::opt<unsigned>
+    MaxCases("polly-forward-max-cases", cl::init(3),
+             cl::desc("Most independent tests on parameters in a SCoP"));
 cl::opt<unsigned> MaxDepth("polly-forward-max-depth", cl::init(8),
                            cl::desc("Deepest loop nest in a SCoP"));
 cl::opt<unsigned> MaxScops("polly-forward-max-scops", cl::init(16),

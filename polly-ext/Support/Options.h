@@ -15,6 +15,8 @@ extern cl::opt<unsigned> MaxBlocks;
 extern cl::opt<unsigned> MaxAccesses;
 extern cl::opt<unsigned> MaxInstructions;
 extern cl::opt<unsigned> MaxDivisions;
+extern cl::opt<unsigned> MaxParameters;
+extern cl::opt<unsigned> MaxCases;
 extern cl::opt<unsigned> MaxDepth;
 extern cl::opt<unsigned> MaxScops;
 extern cl::opt<unsigned> MaxScratchMiB;
