@@ -1,6 +1,7 @@
 //===- Driver.cpp - The way of one function -------------------------------===//
 
 #include "polly-ext/Driver.h"
+#include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/Prepare/Draft.h"
 #include "polly-ext/Prepare/Prepare.h"
 #include "polly-ext/Regions.h"
@@ -52,10 +53,13 @@ bool PollyForwardPass::prepare(Function &F, FunctionAnalysisManager &FAM,
 }
 
 void PollyForwardPass::cleanUp(Function &F, FunctionAnalysisManager &FAM) {
-  FunctionPassManager Passes;
-  Passes.addPass(SROAPass(SROAOptions::ModifyCFG));
-  Passes.addPass(EarlyCSEPass(true));
-  Passes.addPass(SimplifyCFGPass());
+  FunctionPassManager Values, Passes;
+  Values.addPass(SROAPass(SROAOptions::ModifyCFG));
+  Values.addPass(EarlyCSEPass(true));
+  Values.addPass(SimplifyCFGPass());
+  Values.run(F, FAM);
+
+  turnBranchesIntoSelects(F, FAM);
   Passes.addPass(InstCombinePass());
   Passes.addPass(
       createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true));

@@ -306,6 +306,17 @@ void Generator::resume(isl_ast_node *Node) {
   Position Inside = enter(*Outlining.second, *Outlining.first, nullptr);
   for (auto [Loop, Counter] : zip(Inside.Loops, Inside.Counters))
     Counter = IDToValue[Loop->Iterator.get()];
+  // No thread writes a scalar, and a copy of its own can become a register.
+  for (const TreeNode *Statement : Outlining.first->Statements)
+    for (const AccessFacts &Access : Statement->Place.Facts->Accesses)
+      if (!Access.Array->isArrayKind()) {
+        Type *Ty = Access.Array->getElementType();
+        AllocaInst *Own = allocate(Ty, 1, "polly.private");
+        Builder.CreateStore(
+            Builder.CreateLoad(Ty, BlockGen.getOrCreateAlloca(Access.Array)),
+            Own);
+        ValueMap[&*ScalarMap[Access.Array]] = Own;
+      }
   emit(*Outlining.first->Children.front(), Inside);
 }
 

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/Generator.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "isl/id_to_ast_expr.h"
@@ -140,6 +141,7 @@ void Generator::emitInnermost(const TreeNode &Loop, const Position &At,
     Hints.push_back(hint("llvm.loop.unroll.disable"));
   if (Plain || Plan.Width > 1)
     Hints.push_back(hint("llvm.loop.interleave.count", Number(Plain ? 1 : 2)));
+  Hints.push_back(hint(SelectsAttribute));
   MDNode *Group = nullptr;
   if (Loop.Step == 1 && Plan.isParallel()) {
     Group = MDNode::getDistinct(Builder.getContext(), {});

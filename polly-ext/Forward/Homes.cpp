@@ -56,6 +56,10 @@ static MemoryAccess *findIntruder(MemoryAccess *Store, const Variable &Var,
                                   const ProgramOrder &Order) {
   ScopStmt *First = Var.Accesses.front()->getStatement();
   unsigned Begin = Order.position(First);
+  // In an inner loop, the statements before the first access run after it too.
+  while (Begin &&
+         commonLoops(Order.statements()[Begin - 1], First) > Var.PrivateDepth)
+    --Begin;
   unsigned End = Order.position(Store->getStatement()) + 1;
   isl::map Home = touchedElements(Store);
   for (ScopStmt *Stmt : Order.statements().slice(Begin, End - Begin)) {

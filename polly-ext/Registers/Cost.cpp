@@ -19,11 +19,13 @@ public:
   /// The vector width that LLVM can reach under the current plan.
   unsigned width() const;
   double cycles(unsigned Width) const;
+  /// The values of the current plan that find no register.
+  double spills(unsigned Width) const;
 
 private:
   struct Usage {
     double Loads = 0, Stores = 0, Operations = 0, Divider = 0;
-    double NewLines = 0, Registers = 0, Entry = 0;
+    double NewLines = 0, Entry = 0;
   };
 
   struct Chains {
@@ -77,12 +79,15 @@ bool CostEstimator::sharesLines(const Stream &A, const Stream &B) const {
          equal(drop_end(*A.Subscripts), drop_end(*B.Subscripts));
 }
 
+static bool staysInRegister(const Stream &S, unsigned Width) {
+  return !S.Local && !S.Moves && (S.InRegisters || (Width > 1 && !S.Writes));
+}
+
 void CostEstimator::addStream(const Stream &S, unsigned Width,
                               Usage &Total) const {
   if (S.Local)
     return;
-  if (!S.Moves && (S.InRegisters || (Width > 1 && !S.Writes))) {
-    Total.Registers += 1;
+  if (staysInRegister(S, Width)) {
     Total.Entry += 1;
     return;
   }
@@ -101,7 +106,7 @@ void CostEstimator::addStream(const Stream &S, unsigned Width,
     if (Ref.Conditional && !Ref.Early && Width > 1)
       (Ref.isWrite() ? Total.Stores : Total.Loads) += Width / 2.0;
   }
-  Total.Registers += static_cast<double>(S.Seeds.size());
+
   if (Far &&
       none_of(make_range(L.Streams.data(), &S),
               [&](const Stream &Other) { return sharesLines(S, Other); }))
@@ -198,7 +203,7 @@ unsigned CostEstimator::width() const {
       return 1;
     Widest = std::max(Widest, Place->Facts->WidestBytes);
   }
-  if (L.Entangled || !Options.MayVectorize)
+  if (L.Inseparable || !Options.MayVectorize)
     return 1;
   uint64_t Width =
       bit_floor(std::clamp<uint64_t>(Target.VectorBytes / Widest, 1, trips()));
@@ -222,8 +227,16 @@ unsigned CostEstimator::width() const {
   return Width > 1 && !Flows && latency(false).Recurrence > 0 ? 1 : Width;
 }
 
+double CostEstimator::spills(unsigned Width) const {
+  constexpr double Temporaries = 3;
+  double Live = Temporaries;
+  for (const Stream &S : L.Streams)
+    Live += staysInRegister(S, Width) ? 1 : static_cast<double>(S.Seeds.size());
+  return std::max(0.0, Live - Target.Registers);
+}
+
 double CostEstimator::cycles(unsigned Width) const {
-  constexpr double Temporaries = 3, LoopControl = 2;
+  constexpr double LoopControl = 2;
   Usage Total;
   for (const Stream &S : L.Streams)
     addStream(S, Width, Total);
@@ -235,8 +248,7 @@ double CostEstimator::cycles(unsigned Width) const {
   for (const Reference &Ref : L.References)
     if (Width == 1 && Ref.Facts->Conditional && Ref.UsesMemory && !Ref.Early)
       Branching.insert({Ref.SiteIndex, Ref.LaneIndex});
-  Total.Loads +=
-      std::max(0.0, Total.Registers + Temporaries - Target.Registers);
+  Total.Loads += spills(Width);
 
   double Instructions =
       Total.Loads + Total.Stores + Total.Operations + LoopControl;
@@ -244,11 +256,15 @@ double CostEstimator::cycles(unsigned Width) const {
   double Chain = std::max(Latency.Recurrence * Width,
                           Latency.Within * Instructions /
                               (Instructions + Machine::LookAhead));
-  double Busiest = std::max({Total.Loads / Machine::LoadsPerCycle,
-                             Total.Stores / Machine::StoresPerCycle,
-                             Total.Operations / Machine::OperationsPerCycle,
-                             Instructions / Machine::InstructionsPerCycle,
-                             Total.Divider, Chain / Options.Overlap});
+  double Busiest =
+      std::max({Total.Loads / Machine::LoadsPerCycle,
+                Total.Stores / Machine::StoresPerCycle,
+                Total.Operations / Machine::OperationsPerCycle,
+                Instructions / Machine::InstructionsPerCycle, Total.Divider});
+  // Where the chain and the resources are both at their limit, each delays
+  // the other.
+  Busiest =
+      std::cbrt(std::pow(Busiest, 3) + std::pow(Chain / Options.Overlap, 3));
   double Iteration = Busiest +
                      (streamedBytes() * Width / Machine::StreamBytesPerCycle) +
                      (Total.NewLines * Machine::NewLineCycles) +
@@ -262,16 +278,23 @@ void InnerLoop::plan(const PlanOptions &Options) {
   PlanOptions Trial = Options;
   Trial.Final = false;
   CostEstimator Estimator(*this, Options);
-  assignRegisters(Trial, true);
+  // A spilled window costs more than its loads. Only a value fresh from its
+  // store is then worth a register, since chains run through those.
+  Carrying Policy = Carrying::Everything;
+  assignRegisters(Trial, Policy);
+  if (Estimator.spills(1) > 0) {
+    Policy = Carrying::Stored;
+    assignRegisters(Trial, Policy);
+  }
   Cycles = Estimator.cycles(1);
-  assignRegisters(Trial, false);
+  assignRegisters(Trial, Carrying::Nothing);
   Width = Estimator.width();
   double Vector = Width > 1 ? Estimator.cycles(Width) : Cycles;
   if (Width > 1 && Vector < Cycles)
     Cycles = Vector;
   else
     Width = 1;
-  assignRegisters(Options, Width == 1);
+  assignRegisters(Options, Width == 1 ? Policy : Carrying::Nothing);
 }
 
 double cyclesOutsideInnerLoop(const StatementFacts &Facts) {
@@ -317,10 +340,14 @@ double cyclesAsWritten(Model &M) {
   for (ScopStmt *Stmt : Order.statements()) {
     const StatementFacts &Facts = M.facts(Stmt);
     Loop *L = Stmt->getSurroundingLoop();
-    if (Facts.depth() && L->isInnermost())
-      Bodies[L].push_back(Site::place(Facts, variables(Facts.depth())));
-    else
+    if (!Facts.depth() || !L->isInnermost()) {
       Total += Facts.Instances * cyclesOutsideInnerLoop(Facts);
+      continue;
+    }
+    Bodies[L].push_back(Site::place(Facts, variables(Facts.depth())));
+    Bodies[L].back().Conditional =
+        L->getLoopLatch() &&
+        !M.S.getDT()->dominates(Stmt->getEntryBlock(), L->getLoopLatch());
   }
   for (auto &[L, Sites] : Bodies) {
     InnerLoop Body(M, to_vector_of<const Site *>(make_pointer_range(Sites)),

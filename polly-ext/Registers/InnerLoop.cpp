@@ -120,6 +120,16 @@ double InnerLoop::instances() const {
   return Most;
 }
 
+/// Whether two streams move in step, at a distance that the parameters give.
+static bool areParameterApart(const Stream &A, const Stream &B) {
+  if (!A.Subscripts || !B.Subscripts || !A.Moves || !B.Moves)
+    return false;
+  auto IsZero = [](int64_t Factor) { return Factor == 0; };
+  Affine Apart = A.Subscripts->back() - B.Subscripts->back();
+  return all_of(Apart.Dims, IsZero) && !all_of(Apart.Params, IsZero) &&
+         equal(drop_end(*A.Subscripts), drop_end(*B.Subscripts));
+}
+
 void InnerLoop::noteConflicts(
     Stream &Written, Stream &Other,
     function_ref<isl::map(const Reference &)> ElementsOf) {
@@ -144,9 +154,11 @@ void InnerLoop::noteConflicts(
         continue;
       Other.WrittenByOthers = true;
       Written.ReadByOthers = true;
-      Entangled = Entangled ||
-                  !provedEmpty(withDistance(Meet, Depth - 1, 1, {})) ||
-                  !provedEmpty(withDistance(Meet, Depth - 1, {}, -1));
+      if (Inseparable || (provedEmpty(withDistance(Meet, Depth - 1, 1, {})) &&
+                          provedEmpty(withDistance(Meet, Depth - 1, {}, -1))))
+        continue;
+      Entangled = true;
+      Inseparable = !areParameterApart(Written, Other);
     }
 }
 
@@ -183,6 +195,7 @@ void InnerLoop::findConflicts() {
 
 void InnerLoop::assumeConflictsOf(const InnerLoop &Single) {
   Entangled = Single.Entangled;
+  Inseparable = Single.Inseparable;
   for (const Reference &Ref : References) {
     const Stream &Model =
         Single.Streams[Single.reference(Ref.SiteIndex, 0, Ref.Access)

@@ -86,6 +86,9 @@ struct Stream {
   bool WriteBack = false, Flagged = false;
 };
 
+/// Which values stay in registers from one iteration to the next.
+enum class Carrying : uint8_t { Nothing, Stored, Everything };
+
 struct PlanOptions {
   bool UseRegisters = true;
   /// Whether LLVM can vectorise what the analysis does not see.
@@ -128,6 +131,8 @@ public:
   std::vector<Stream> Streams;
   /// Whether different streams meet in different iterations.
   bool Entangled = false;
+  /// Whether they do in a way that LLVM's vectoriser has no run-time check for.
+  bool Inseparable = false;
 
   /// Iterations at the start and the end that must run without the plan.
   int64_t Lead = 0, Tail = 0;
@@ -144,7 +149,7 @@ private:
 
   // RegisterPlan.cpp
   friend class RegisterPlanner;
-  void assignRegisters(const PlanOptions &Options, bool Windows);
+  void assignRegisters(const PlanOptions &Options, Carrying Policy);
 
   // Cost.cpp
   friend class CostEstimator;

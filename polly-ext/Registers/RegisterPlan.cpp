@@ -14,8 +14,8 @@ namespace pollyforward {
 
 class RegisterPlanner {
 public:
-  RegisterPlanner(InnerLoop &L, const PlanOptions &Options, bool Windows)
-      : L(L), Options(Options), Windows(Windows), Spare(L.M.Target.Registers) {}
+  RegisterPlanner(InnerLoop &L, const PlanOptions &Options, Carrying Policy)
+      : L(L), Options(Options), Policy(Policy) {}
 
   void plan(Stream &S);
 
@@ -30,9 +30,7 @@ private:
 
   InnerLoop &L;
   const PlanOptions &Options;
-  /// Whether values may be carried from one iteration to the next.
-  bool Windows;
-  int64_t Spare;
+  Carrying Policy;
 };
 
 bool RegisterPlanner::decide(ActionKind Kind, const Reference &Ref, Refusal Why,
@@ -105,15 +103,16 @@ void RegisterPlanner::serveLoad(Stream &S, ArrayRef<unsigned> Earlier,
     Refusal Why = Refusal::None;
     if (Distance > options::MaxDistance)
       Why = Refusal::DistanceTooLong;
-    else if (Distance && !Windows)
+    else if (Distance && Policy == Carrying::Nothing)
       Why = Refusal::Vectorizes;
-    else if (Distance > Spare && !Stored)
+    else if (Distance && Policy == Carrying::Stored &&
+             !L.References[*Source].isWrite())
       Why = Refusal::OutOfRegisters;
     if (decide(Stored ? ActionKind::Carry : ActionKind::Reuse, Ref, Why,
                Distance)) {
       S.InRegisters = true;
       Ref.UsesMemory = false;
-      Spare -= Distance;
+
       // A load that always runs vouches for the elements it is going to read.
       // Otherwise the source does, once it has run for Distance iterations.
       bool Sure = !Ref.Conditional || canLoadEarly(Ref);
@@ -181,7 +180,7 @@ void RegisterPlanner::plan(Stream &S) {
   });
 }
 
-void InnerLoop::assignRegisters(const PlanOptions &Options, bool Windows) {
+void InnerLoop::assignRegisters(const PlanOptions &Options, Carrying Policy) {
   Lead = Tail = 0;
   for (Reference &Ref : References) {
     Ref.UsesMemory = !Streams[Ref.StreamIndex].Local;
@@ -193,12 +192,10 @@ void InnerLoop::assignRegisters(const PlanOptions &Options, bool Windows) {
   }
   if (!Options.UseRegisters)
     return;
-  // Written streams first: they shorten the chains that bound the loop.
-  RegisterPlanner Planner(*this, Options, Windows);
-  for (bool Writes : {true, false})
-    for (Stream &S : Streams)
-      if (S.Writes == Writes)
-        Planner.plan(S);
+
+  RegisterPlanner Planner(*this, Options, Policy);
+  for (Stream &S : Streams)
+    Planner.plan(S);
 }
 
 } // namespace pollyforward

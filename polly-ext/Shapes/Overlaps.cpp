@@ -72,8 +72,26 @@ bool Footprint::bound() {
   return true;
 }
 
+/// Polly hoists loads before it finds that two arrays have one address.
+static bool writesHoistedElement(Model &M) {
+  auto Accesses = allAccesses(M.S);
+  for (InvariantEquivClassTy &Class : M.S.getInvariantAccesses())
+    for (MemoryAccess *Load : Class.InvariantAccesses)
+      for (auto &[MA, Written] : Accesses)
+        if (MA->isWrite() &&
+            MA->getLatestScopArrayInfo() == Load->getLatestScopArrayInfo() &&
+            canHold(M, Written.range()
+                           .intersect(Load->getLatestAccessRelation().range())
+                           .params()
+                           .intersect(Class.ExecutionContext)))
+          return true;
+  return false;
+}
+
 Refusal assumeNoOverlap(Model &M) {
   Budget Limit(M.S.getIslCtx(), options::stepBudget());
+  if (writesHoistedElement(M))
+    return Refusal::NeverValid;
   DenseMap<const ScopArrayInfo *, Footprint> Used;
   for (auto &[MA, Relation] : allAccesses(M.S)) {
     Footprint &Each = Used[MA->getLatestScopArrayInfo()];
@@ -99,7 +117,7 @@ Refusal assumeNoOverlap(Model &M) {
       return Refusal::MayAlias;
     M.S.addAliasGroup(A.Range, B.Range);
   }
-  return Refusal::None;
+  return Limit.exceeded() ? Refusal::OverBudget : Refusal::None;
 }
 
 } // namespace pollyforward
