@@ -2,6 +2,7 @@
 
 #include "polly-ext/Driver.h"
 #include "polly-ext/CodeGen/CodeGen.h"
+#include "polly-ext/CodeGen/Packs.h"
 #include "polly-ext/Prepare/Draft.h"
 #include "polly-ext/Prepare/Prepare.h"
 #include "polly-ext/Regions.h"
@@ -52,14 +53,16 @@ bool PollyForwardPass::prepare(Function &F, FunctionAnalysisManager &FAM,
   return Changed || Merged;
 }
 
-void PollyForwardPass::cleanUp(Function &F, FunctionAnalysisManager &FAM) {
+void PollyForwardPass::cleanUp(Function &F, FunctionAnalysisManager &FAM,
+                               Journal &Log) {
   FunctionPassManager Values, Passes;
   Values.addPass(SROAPass(SROAOptions::ModifyCFG));
   Values.addPass(EarlyCSEPass(true));
   Values.addPass(SimplifyCFGPass());
   Values.run(F, FAM);
 
-  turnBranchesIntoSelects(F, FAM);
+  turnBranchesIntoSelects(F, FAM, Log);
+  packLanes(F, FAM);
   Passes.addPass(InstCombinePass());
   Passes.addPass(
       createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true));
@@ -136,7 +139,7 @@ bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
   Changed.push_back(&F);
   if (Steps.runs(Step::Cleanup))
     for (Function *Each : Changed)
-      Log.timed("cleanup", [&] { cleanUp(*Each, FAM); });
+      Log.timed("cleanup", [&] { cleanUp(*Each, FAM, Log); });
   return true;
 }
 

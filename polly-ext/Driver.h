@@ -25,7 +25,7 @@ public:
 private:
   bool transform(Function &F, FunctionAnalysisManager &FAM, Journal &Log);
   bool prepare(Function &F, FunctionAnalysisManager &FAM, Journal &Log);
-  void cleanUp(Function &F, FunctionAnalysisManager &FAM);
+  void cleanUp(Function &F, FunctionAnalysisManager &FAM, Journal &Log);
 
   Pipeline Steps;
   bool OwnsReport;

@@ -35,6 +35,7 @@ struct Machine {
   static constexpr double BranchCycles = 4;
   static constexpr double LoopEntryCycles = 10;
   static constexpr unsigned StoreToLoadLatency = 7;
+  static constexpr unsigned ShuffleLatency = 5;
   static constexpr unsigned CacheLineBytes = 64;
   /// Assumed for a loop whose trip count has no constant bound.
   static constexpr int64_t UnknownTrips = 1000;

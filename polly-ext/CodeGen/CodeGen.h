@@ -22,7 +22,8 @@ bool generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
 constexpr char SelectsAttribute[] = "polly-forward.selects";
 
 /// Runs after the registers of generated loops have become values.
-void turnBranchesIntoSelects(Function &F, FunctionAnalysisManager &FAM);
+void turnBranchesIntoSelects(Function &F, FunctionAnalysisManager &FAM,
+                             Journal &Log);
 
 } // namespace pollyforward
 

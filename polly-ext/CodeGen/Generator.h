@@ -98,6 +98,7 @@ private:
                     const Position &At, unsigned LaneIndex);
   void loadRegister(const Reference &Ref, int64_t Offset, const TreeNode &Node,
                     const Position &At);
+  void mark(Instruction &Inst, const Reference &Ref) const;
   AllocaInst *slot(const Reference &Ref, int64_t Offset);
   AllocaInst *allocate(Type *Ty, int64_t Count, const Twine &Name);
 

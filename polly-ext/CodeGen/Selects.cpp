@@ -10,7 +10,7 @@
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/MDBuilder.h"
+
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -34,7 +34,7 @@ static bool isPlainArm(BasicBlock *BB) {
          });
 }
 
-static void flatten(BranchInst &Fork) {
+static void flatten(BranchInst &Fork, Journal &Log) {
   BasicBlock *Head = Fork.getParent();
   // The last block on each side, and the block that it leads to.
   std::array<BasicBlock *, 2> Ends{}, Joins{};
@@ -44,8 +44,10 @@ static void flatten(BranchInst &Fork) {
     Joins[Side] = isPlainArm(Next) ? Next->getSingleSuccessor() : Next;
   }
   BasicBlock *Join = Joins[0];
-  if (Join != Joins[1] || Ends[0] == Ends[1])
+  if (Join != Joins[1] || Ends[0] == Ends[1] ||
+      !counterAllows(ActionKind::Select))
     return;
+  Log.record({ActionKind::Select, Fork.getCondition()}, Log.Preparation);
   for (BasicBlock *Arm : Ends)
     if (Arm != Head)
       hoistAllInstructionsInto(Head, &Fork, Arm);
@@ -64,7 +66,8 @@ static void flatten(BranchInst &Fork) {
   MergeBlockIntoPredecessor(Join);
 }
 
-void turnBranchesIntoSelects(Function &F, FunctionAnalysisManager &FAM) {
+void turnBranchesIntoSelects(Function &F, FunctionAnalysisManager &FAM,
+                             Journal &Log) {
   LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
   // Inner branches come first, and leave arms for the outer ones.
   SmallVector<BranchInst *> Forks;
@@ -79,7 +82,7 @@ void turnBranchesIntoSelects(Function &F, FunctionAnalysisManager &FAM) {
         !LI.getLoopFor(BB)->isLoopExiting(BB))
       Forks.push_back(Fork);
   for (BranchInst *Fork : Forks)
-    flatten(*Fork);
+    flatten(*Fork, Log);
   FAM.invalidate(F, PreservedAnalyses::none());
 }
 

@@ -7,6 +7,7 @@
 
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/Generator.h"
+#include "polly-ext/CodeGen/Packs.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "isl/id_to_ast_expr.h"
 
@@ -41,6 +42,15 @@ AllocaInst *Generator::slot(const Reference &Ref, int64_t Offset) {
   return Slot;
 }
 
+void Generator::mark(Instruction &Inst, const Reference &Ref) const {
+  const InnerLoop &Plan = *Active->Plan;
+  if (Plan.Packed && !Plan.Streams[Ref.StreamIndex].Local)
+    markLane(Inst,
+             &Plan.reference(Ref.SiteIndex, 0, Ref.Access) -
+                 Plan.References.data(),
+             Ref.LaneIndex, Plan.Lanes.size());
+}
+
 /// Loads the element that \p Ref touches at \p At into the register \p Offset.
 void Generator::loadRegister(const Reference &Ref, int64_t Offset,
                              const TreeNode &Node, const Position &At) {
@@ -51,6 +61,7 @@ void Generator::loadRegister(const Reference &Ref, int64_t Offset,
       Slot->getAllocatedType(), address(Node, Ref.Access, At, Shift),
       M.alignmentOf(Ref.Facts->Array));
   annotate(*Load, *Ref.Facts);
+  mark(*Load, Ref);
   Builder.CreateStore(Load, Slot);
 }
 
@@ -202,6 +213,8 @@ void Generator::finishAccess(Instruction &Inst, const TreeNode &Node,
   if (MA->isOriginalArrayKind() && !Outlining.first)
     Inst.setDebugLoc(MA->getAccessInstruction()->getDebugLoc());
   annotate(Inst, Facts);
+  if (Ref)
+    mark(Inst, *Ref);
   if (Slot && Load) {
     Builder.SetInsertPoint(Inst.getParent(), std::next(Inst.getIterator()));
     Builder.CreateStore(Builder.CreateBitCast(Load, Slot->getAllocatedType()),

@@ -35,13 +35,15 @@
   X(SplitLoop, "split-loop", "split around one iteration")                     \
   X(Tile, "tile", "tiled")                                                     \
   X(Jam, "jam", "unrolled and jammed")                                         \
+  X(Pack, "pack", "given vectors across its lanes")                            \
   X(Parallel, "parallel", "run in parallel")                                   \
   X(Carry, "carry", "carried in a register from its store")                    \
   X(Reuse, "reuse", "kept in a register from an earlier load")                 \
   X(Promote, "promote", "promoted to a register")                              \
   X(Hoist, "hoist", "hoisted out of the loop")                                 \
   X(DropStore, "drop-store", "not stored before it is overwritten")            \
-  X(LoadEarly, "load-early", "loaded ahead of its branch")
+  X(LoadEarly, "load-early", "loaded ahead of its branch")                     \
+  X(Select, "select", "computed without its branch")
 // clang-format on
 
 namespace pollyforward {

@@ -21,11 +21,13 @@ public:
   double cycles(unsigned Width) const;
   /// The values of the current plan that find no register.
   double spills(unsigned Width) const;
+  /// With the lanes as one vector.
+  double cyclesPacked() const;
 
 private:
   struct Usage {
     double Loads = 0, Stores = 0, Operations = 0, Divider = 0;
-    double NewLines = 0, Entry = 0;
+    double Branches = 0, NewLines = 0, Entry = 0;
   };
 
   struct Chains {
@@ -42,6 +44,8 @@ private:
   void addArithmetic(unsigned SiteIndex, Usage &Total) const;
   double streamedBytes() const;
   Chains latency(bool WithReductions) const;
+  double combine(const Usage &Total, const Chains &Latency,
+                 unsigned Width) const;
 
   const InnerLoop &L;
   const PlanOptions &Options;
@@ -236,11 +240,9 @@ double CostEstimator::spills(unsigned Width) const {
 }
 
 double CostEstimator::cycles(unsigned Width) const {
-  constexpr double LoopControl = 2;
   Usage Total;
   for (const Stream &S : L.Streams)
     addStream(S, Width, Total);
-  auto Lanes = static_cast<double>(L.Lanes.size());
   for (unsigned SiteIndex = 0; SiteIndex < L.Sites.size(); ++SiteIndex)
     addArithmetic(SiteIndex, Total);
   // Arms that keep an access of their own stay behind a branch.
@@ -248,11 +250,48 @@ double CostEstimator::cycles(unsigned Width) const {
   for (const Reference &Ref : L.References)
     if (Width == 1 && Ref.Facts->Conditional && Ref.UsesMemory && !Ref.Early)
       Branching.insert({Ref.SiteIndex, Ref.LaneIndex});
+  Total.Branches = Branching.size();
   Total.Loads += spills(Width);
+  return combine(Total, latency(Width == 1), Width);
+}
+
+double CostEstimator::cyclesPacked() const {
+  Usage Total;
+  unsigned Widest = 1;
+  for (auto [SiteIndex, Place] : enumerate(L.Sites)) {
+    addArithmetic(SiteIndex, Total);
+    Widest = std::max(Widest, Place->Facts->WidestBytes);
+  }
+  auto Lanes = static_cast<double>(L.Lanes.size());
+  double Vectors = std::ceil(Lanes * Widest / Target.VectorBytes);
+  Total.Operations *= Vectors / Lanes;
+  Total.Divider *= Vectors / Lanes;
+  Chains Latency = latency(true);
+  bool Passes = false;
+  for (const Stream &S : L.Streams)
+    addStream(S, 1, Total);
+  // Each access moves one element into or out of a vector, and a value from
+  // another lane takes a shuffle.
+  Total.Operations += Total.Loads + Total.Stores;
+  for (const Stream &S : L.Streams)
+    for (auto [Earlier, Later] : zip(S.References, drop_begin(S.References)))
+      if (const Reference &Ref = L.References[Later];
+          S.Moves && !Ref.UsesMemory &&
+          Ref.LaneIndex != L.References[Earlier].LaneIndex) {
+        Total.Operations += 2 * Vectors / Lanes;
+        Passes |= S.Writes;
+      }
+  Latency.Recurrence += Passes ? Machine::ShuffleLatency : 0;
+  return combine(Total, Latency, 1);
+}
+
+double CostEstimator::combine(const Usage &Total, const Chains &Latency,
+                              unsigned Width) const {
+  constexpr double LoopControl = 2;
 
   double Instructions =
       Total.Loads + Total.Stores + Total.Operations + LoopControl;
-  Chains Latency = latency(Width == 1);
+
   double Chain = std::max(Latency.Recurrence * Width,
                           Latency.Within * Instructions /
                               (Instructions + Machine::LookAhead));
@@ -268,10 +307,10 @@ double CostEstimator::cycles(unsigned Width) const {
   double Iteration = Busiest +
                      (streamedBytes() * Width / Machine::StreamBytesPerCycle) +
                      (Total.NewLines * Machine::NewLineCycles) +
-                     (Branching.size() * Machine::BranchCycles);
+                     (Total.Branches * Machine::BranchCycles);
   double Entry =
       (Machine::LoopEntryCycles + Total.Entry) / static_cast<double>(trips());
-  return ((Iteration / Width) + Entry) / Lanes;
+  return ((Iteration / Width) + Entry) / static_cast<double>(L.Lanes.size());
 }
 
 void InnerLoop::plan(const PlanOptions &Options) {
@@ -282,6 +321,8 @@ void InnerLoop::plan(const PlanOptions &Options) {
   // store is then worth a register, since chains run through those.
   Carrying Policy = Carrying::Everything;
   assignRegisters(Trial, Policy);
+  double InLanes =
+      M.Target.VectorBytes && canPack() ? Estimator.cyclesPacked() : INFINITY;
   if (Estimator.spills(1) > 0) {
     Policy = Carrying::Stored;
     assignRegisters(Trial, Policy);
@@ -294,7 +335,15 @@ void InnerLoop::plan(const PlanOptions &Options) {
     Cycles = Vector;
   else
     Width = 1;
+  Packed = InLanes * Machine::Margin < Cycles;
+  if (Packed) {
+    Cycles = InLanes;
+    Width = 1;
+    Policy = Carrying::Everything;
+  }
   assignRegisters(Options, Width == 1 ? Policy : Carrying::Nothing);
+  // A debug counter may have left a load in memory.
+  Packed = Packed && canPack();
 }
 
 double cyclesOutsideInnerLoop(const StatementFacts &Facts) {

@@ -5,6 +5,8 @@
 
 namespace pollyforward {
 
+constexpr unsigned MinPackedLanes = 4;
+
 Site Site::place(const StatementFacts &Facts, const AffineList &Instance) {
   Site Result;
   Result.Facts = &Facts;
@@ -203,6 +205,34 @@ void InnerLoop::assumeConflictsOf(const InnerLoop &Single) {
     Streams[Ref.StreamIndex].WrittenByOthers |= Model.WrittenByOthers;
     Streams[Ref.StreamIndex].ReadByOthers |= Model.ReadByOthers;
   }
+}
+
+/// Whether, under the current plan, no lane waits for another in an iteration,
+/// and no load from memory waits for a store of its iteration.
+bool InnerLoop::canPack() const {
+  if (Lanes.size() < MinPackedLanes || !isPowerOf2_64(Lanes.size()) ||
+      any_of(Sites, [](const Site *Place) {
+        return Place->Conditional || !Place->Facts->Vectorizable;
+      }))
+    return false;
+  bool Stores = false;
+  for (const Stream &S : Streams) {
+    if (S.WrittenByOthers)
+      return false;
+    const Reference *Written = nullptr;
+    for (unsigned Index : S.References) {
+      const Reference &Ref = References[Index];
+      if (Ref.UsesMemory && Ref.Conditional && !Ref.Early)
+        return false;
+      Stores |= Ref.UsesMemory && Ref.isWrite();
+      if (Ref.isWrite())
+        Written = &Ref;
+      else if (!S.Local && Written && Written->Offset == Ref.Offset &&
+               (Ref.UsesMemory || Written->LaneIndex != Ref.LaneIndex))
+        return false;
+    }
+  }
+  return Stores;
 }
 
 bool InnerLoop::isParallel() const {

@@ -138,6 +138,8 @@ public:
   int64_t Lead = 0, Tail = 0;
   /// Iterations that are expected to run as one vector.
   unsigned Width = 1;
+  /// Whether the lanes run as one vector instead.
+  bool Packed = false;
   /// Estimated for one iteration of one lane.
   double Cycles = 0;
 
@@ -146,6 +148,8 @@ private:
                     unsigned Family, bool Local);
   void noteConflicts(Stream &Written, Stream &Other,
                      function_ref<isl::map(const Reference &)> ElementsOf);
+
+  bool canPack() const;
 
   // RegisterPlan.cpp
   friend class RegisterPlanner;

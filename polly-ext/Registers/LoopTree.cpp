@@ -222,6 +222,9 @@ const InnerLoop &LoopTree::planOf(const TreeNode &Loop,
   Options.UseRegisters &= Loop.Step == 1;
   Options.Final = Final;
   Found->second.plan(Options);
+  if (Final && Found->second.Packed)
+    Found->second.Packed =
+        M.Log.admit(ForwardingAction::onLoop(ActionKind::Pack, Loop.origin()));
   return Found->second;
 }
 

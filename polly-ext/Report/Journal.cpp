@@ -55,8 +55,8 @@ static DebugLoc locationOf(const ForwardingAction &Action) {
   return {};
 }
 
-void Journal::record(const ForwardingAction &Action) {
-  current().Rewritten |=
+void Journal::record(const ForwardingAction &Action, ScopRecord &Into) {
+  Into.Rewritten |=
       !Action.refused() && (Action.Kind == ActionKind::ReloadPhi ||
                             Action.Kind >= ActionKind::Interchange);
   if (!Listening)
@@ -73,12 +73,11 @@ void Journal::record(const ForwardingAction &Action) {
                            ->getBasePtr());
         !Array.empty())
       Subject = Array + "[]";
-  current().Actions.push_back(
-      {Action.Kind, Action.Why, Subject,
-       Action.Target ? Action.Target->getBaseName() : "",
-       stringFromIslObj(Action.Relation), Action.Detail, Action.Cost,
-       Loc ? Loc : current().Loc,
-       Around ? Around->getOutermostLoop() : nullptr});
+  Into.Actions.push_back({Action.Kind, Action.Why, Subject,
+                          Action.Target ? Action.Target->getBaseName() : "",
+                          stringFromIslObj(Action.Relation), Action.Detail,
+                          Action.Cost, Loc ? Loc : Into.Loc,
+                          Around ? Around->getOutermostLoop() : nullptr});
 }
 
 ScopRecord &Journal::beginScop(const Region &R) {

@@ -70,7 +70,8 @@ public:
     record(Action);
     return true;
   }
-  void record(const ForwardingAction &Action);
+  void record(const ForwardingAction &Action) { record(Action, current()); }
+  void record(const ForwardingAction &Action, ScopRecord &Into);
 
   /// Later actions belong to this record.
   ScopRecord &beginScop(const Region &R);
@@ -83,7 +84,7 @@ public:
     return Body();
   }
 
-  /// Actions taken before there was a SCoP.
+  /// Actions taken outside any SCoP.
   ScopRecord Preparation;
   std::list<ScopRecord> Scops;
   std::vector<NestVerdict> Nests;

@@ -59,13 +59,14 @@ bool Footprint::bound() {
   if (unsignedFromIslSize(Hull.n_basic_set()) >
       options::pollyLimit("polly-rtc-max-array-disjuncts"))
     Hull = Hull.simple_hull();
+  if (Hull.is_null())
+    return false;
   // The time for an extreme grows exponentially with the parameters.
   auto Params =
       count_if(seq(isl_set_dim(Hull.get(), isl_dim_param)), [&](int At) {
         return Hull.involves_dims(isl::dim::param, At, 1).is_true();
       });
-  if (Hull.is_null() ||
-      Params > options::pollyLimit("polly-rtc-max-parameters"))
+  if (Params > options::pollyLimit("polly-rtc-max-parameters"))
     return false;
   Range.emplace_back(Hull.lexmin_pw_multi_aff().coalesce(),
                      shiftDim(Hull, -1, 1).lexmax_pw_multi_aff().coalesce());

@@ -64,6 +64,7 @@ def configurations(plugin: Path) -> dict[str, list[str]]:
         "polly": mllvm("-polly"),
         "early": mllvm("-polly", "-polly-position=early"),
         "gcc": [],
+        "rewritten": ["-DREWRITTEN"],
         "forward": ours,
         "no-registers": ours + mllvm("-polly-forward-registers=false"),
         "polly-threads": mllvm("-polly", "-polly-parallel"),

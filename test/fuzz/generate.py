@@ -130,6 +130,8 @@ class Kernel:
         if len(self.counters) < 3:
             shapes += [self.loop] * 3 + [self.reduction] * 3 + [self.rotation] * 2
             shapes += [self.window] * 2 + [self.in_place_sum, self.pivot, self.saved_value]
+        if len(self.counters) < 2:
+            shapes.append(self.table)
         self.pick(shapes)()
 
     def loop(self) -> None:
@@ -250,6 +252,32 @@ class Kernel:
             self.emit(f"{guard}{target} = {' + '.join([self.expression(0), *terms])};")
         self.close_loop()
 
+    def table(self) -> None:
+        """Each cell from its neighbours, as in dynamic programming."""
+        array = self.pick(self.arrays[:2])
+        i, j = self.open_loop(), self.open_loop()
+
+        def near() -> str:
+            up, left = self.pick([(0, 1), (1, 0), (1, 1), (1, -1), (0, 2), (2, 1), (-1, 0)])
+            cell = self.at(array, f"{i} + {2 - up}", f"{j} + {2 - left}")
+            edge = self.at(self.arrays[3], self.pick([i, j, f"{MAX_SIZE} - {j}"]))
+            return f"({self.type}){self.pick([cell] * 5 + [edge] * 2 + [i, j, self.scalars[-1]])}"
+
+        def cell() -> str:
+            first, second = near(), near()
+            least = f"({first} < {second} ? {first} : {second})"
+            return f"{self.pick([least, first])} {self.pick(list('++-*'))} {near()}"
+
+        target = self.at(array, f"{i} + 2", f"{j} + 2")
+        previous = self.declare(self.at(array, f"{i} + 2", f"{j} + 1"))
+        self.scalars.pop()
+        arms = [f"if ({near()} < {near()}) {target} = {cell()}; else " for _ in range(self.pick([0, 1, 2]))]
+        self.emit(f"{''.join(arms)}{target} = {previous} {self.pick(list('+*'))} ({cell()});")
+        if self.chance(0.2):
+            self.pick([self.store, self.update])()
+        self.close_loop()
+        self.close_loop()
+
     def pivot(self) -> None:
         """A load that is invariant but for one iteration."""
         array, row, fixed = self.pick(self.arrays), self.subscript(), self.subscript()
@@ -272,7 +300,7 @@ class Kernel:
             if depth:
                 self.block(1)
             else:
-                self.pick([self.window, self.rotation, self.loop])()
+                self.pick([self.window, self.rotation, self.loop, self.table])()
             for _ in range(depth):
                 self.close_loop()
         return "\n".join(self.frame())

@@ -1,4 +1,4 @@
-// RUN: %same %force %s > /dev/null
+// RUN: %same %force %s | grep 'computed without its branch'
 // RUN: %clang %force %s -S -emit-llvm -o %t.ll
 // RUN: python3 %S/Inputs/loops.py three_arms < %t.ll | grep 'generated loop'
 // RUN: python3 %S/Inputs/loops.py arm_may_trap < %t.ll | not grep 'generated loop'

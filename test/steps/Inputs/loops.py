@@ -11,4 +11,5 @@ for block in body.split("\n\n"):
         # Only generated accesses have an alias scope and no type tag.
         origin = "original" if "!tbaa" in block else "generated"
         loads, stores = block.count("= load "), block.count("  store ")
-        print(f"{origin} loop: {loads} loads, {stores} stores", "vector" * ("load <" in block))
+        form = "vector" if "load <" in block else "packed" * ("%lanes" in block)
+        print(f"{origin} loop: {loads} loads, {stores} stores", form)

@@ -1,0 +1,25 @@
+// The recurrence of lagged_feedback, on floats and backwards.
+#include "../classic/classic.h"
+enum { N = SCALED(20000) };
+
+KERNEL kernel(int n, float x[DIM(n, N)]) {
+#ifndef REWRITTEN
+  for (int i = n - 4; i >= 0; i--)
+    x[i] = 0.25f * x[i + 2] + 0.125f * x[i + 3] + 0.625f * x[i];
+#else
+  float p1 = x[n - 3], p2 = x[n - 2], p3 = x[n - 1];
+  for (int i = n - 4; i >= 0; i--) {
+    x[i] = 0.25f * p2 + 0.125f * p3 + 0.625f * x[i];
+    p3 = p2, p2 = p1, p1 = x[i];
+  }
+#endif
+}
+
+int main(void) {
+  const int n = SIZE(N);
+  float *x = malloc(sizeof *x * n);
+  for (long at = 0; at < n; at++) x[at] = at * 313 % 251 / 251.0f;
+  TIME(1500, kernel(n, x));
+  RESULT(x, n);
+  FINISH();
+}
