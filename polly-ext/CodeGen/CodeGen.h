@@ -18,8 +18,8 @@ isl::ast_expr buildRunTimeCheck(Model &M);
 bool generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
                   SmallVectorImpl<Function *> &Outlined);
 
-/// On the innermost loops that turnBranchesIntoSelects is for.
-constexpr char SelectsAttribute[] = "polly-forward.selects";
+/// On the innermost loops that were generated with a register plan.
+constexpr char PlannedAttribute[] = "polly-forward.planned";
 
 /// Runs after the registers of generated loops have become values.
 void turnBranchesIntoSelects(Function &F, FunctionAnalysisManager &FAM,

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/CodeGen/Packs.h"
+#include "polly-ext/CodeGen/CodeGen.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -283,8 +284,8 @@ static SmallVector<StoreInst *> findMovableStores(BasicBlock &Body) {
 
 void packLanes(Function &F, FunctionAnalysisManager &FAM) {
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
-    if (L->getNumBlocks() != 1 || !L->getLoopPredecessor() ||
-        !L->getHeader()->hasNPredecessors(2))
+    if (!findOptionMDForLoop(L, PlannedAttribute) || L->getNumBlocks() != 1 ||
+        !L->getLoopPredecessor() || !L->getHeader()->hasNPredecessors(2))
       continue;
     SmallVector<StoreInst *> Stores = findMovableStores(*L->getHeader());
     if (Stores.empty())

@@ -69,12 +69,13 @@ static void flatten(BranchInst &Fork, Journal &Log) {
 void turnBranchesIntoSelects(Function &F, FunctionAnalysisManager &FAM,
                              Journal &Log) {
   LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
-  // Inner branches come first, and leave arms for the outer ones.
-  SmallVector<BranchInst *> Forks;
+
   SmallVector<Loop *> Generated =
       filter_to_vector(LI.getLoopsInPreorder(), [](Loop *L) {
-        return L->isInnermost() && findOptionMDForLoop(L, SelectsAttribute);
+        return L->isInnermost() && findOptionMDForLoop(L, PlannedAttribute);
       });
+  // Inner branches come first, and leave arms for the outer ones.
+  SmallVector<BranchInst *> Forks;
   for (BasicBlock *BB : post_order(&F))
     if (auto *Fork = dyn_cast<BranchInst>(BB->getTerminator());
         Fork && Fork->isConditional() &&

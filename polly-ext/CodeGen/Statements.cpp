@@ -152,7 +152,7 @@ void Generator::emitInnermost(const TreeNode &Loop, const Position &At,
     Hints.push_back(hint("llvm.loop.unroll.disable"));
   if (Plain || Plan.Width > 1)
     Hints.push_back(hint("llvm.loop.interleave.count", Number(Plain ? 1 : 2)));
-  Hints.push_back(hint(SelectsAttribute));
+  Hints.push_back(hint(PlannedAttribute));
   MDNode *Group = nullptr;
   if (Loop.Step == 1 && Plan.isParallel()) {
     Group = MDNode::getDistinct(Builder.getContext(), {});

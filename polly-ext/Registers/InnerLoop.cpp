@@ -210,8 +210,8 @@ void InnerLoop::assumeConflictsOf(const InnerLoop &Single) {
 /// Whether, under the current plan, no lane waits for another in an iteration,
 /// and no load from memory waits for a store of its iteration.
 bool InnerLoop::canPack() const {
-  if (Lanes.size() < MinPackedLanes || !isPowerOf2_64(Lanes.size()) ||
-      any_of(Sites, [](const Site *Place) {
+  if (!M.Steps.runs(Step::Cleanup) || Lanes.size() < MinPackedLanes ||
+      !isPowerOf2_64(Lanes.size()) || any_of(Sites, [](const Site *Place) {
         return Place->Conditional || !Place->Facts->Vectorizable;
       }))
     return false;

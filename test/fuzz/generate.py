@@ -37,7 +37,7 @@ class Kernel:
             Array(name, self.pick(others) if self.chance(0.15) else self.type, rank)
             for name, rank in zip("ABCD", (2, 2, self.pick([1, 2]), 1))
         ]
-        self.counter_type = self.pick(["int", "int", "long"])
+        self.counter_type = self.pick(["int"] * 4 + ["long"] * 2 + ["unsigned", "unsigned long", "short"])
         self.row = self.pick(["s", "s", "(unsigned)s", "(s / 2 + m)"])
         self.counters: list[str] = []
         self.scalars = ["total"]
@@ -64,6 +64,7 @@ class Kernel:
             return str(offset)
         i, j = self.pick(self.counters), self.pick(self.counters)
         rare = [f"2 * {i}", f"{i} + {j}", f"{MAX_SIZE} - {i}", f"{i} / 2", f"{i} % 3"]
+        rare += [f"{i} + m", self.pick(["n", "m"])]
         return f"{self.pick(rare) if self.chance(0.12) else i} + {offset}"
 
     def at(self, array: Array, *subscripts: str) -> str:
@@ -103,11 +104,16 @@ class Kernel:
         i = self.fresh("i")
         first = self.pick(["0"] * 4 + ["1", "2"] + self.counters[-1:])
         end = self.pick(["n", "n", "m", "m", "19", *self.counters[-1:]])
-        if self.chance(0.15):
-            self.emit(f"for ({self.counter_type} {i} = {end} - 1; {i} >= {first}; {i}--) {{")
-        else:
+        if self.chance(0.1):
+            end = self.pick([f"({end} < m ? {end} : m)", f"({end} + 1) / 2", f"({end} > 4 ? {end} : 4)"])
+        start = f"for ({self.counter_type} {i} ="
+        if self.chance(0.85):
             step = self.pick([1] * 12 + [2, 3])
-            self.emit(f"for ({self.counter_type} {i} = {first}; {i} < {end}; {i} += {step}) {{")
+            self.emit(f"{start} {first}; {i} {self.pick(['<'] * 7 + ['+ 1 <='])} {end}; {i} += {step}) {{")
+        elif self.counter_type.startswith("unsigned"):
+            self.emit(f"{start} {end}; {i}-- > {first};) {{")
+        else:
+            self.emit(f"{start} {end} - 1; {i} >= {first}; {i}--) {{")
         self.counters.append(i)
         return i
 
@@ -127,9 +133,10 @@ class Kernel:
     def statement(self) -> None:
         shapes = [self.store] * 4 + [self.temporary, self.update, self.affine_branch]
         shapes += [self.data_branch, self.chosen_address, self.bytes]
+        shapes += [self.pick([self.skip, self.cases])] * bool(self.counters)
         if len(self.counters) < 3:
             shapes += [self.loop] * 3 + [self.reduction] * 3 + [self.rotation] * 2
-            shapes += [self.window] * 2 + [self.in_place_sum, self.pivot, self.saved_value]
+            shapes += [self.window] * 2 + [self.in_place_sum, self.pivot, self.saved_value, self.walk]
         if len(self.counters) < 2:
             shapes.append(self.table)
         self.pick(shapes)()
@@ -178,6 +185,28 @@ class Kernel:
             self.emit(f"{start} ({test}) {{ {place} = {self.expression(1)} + 1;{extra} }}")
         if self.chance(0.7):
             self.emit(f"else {{ {target} = {self.expression(1)} + 1; }}")
+
+    def skip(self) -> None:
+        left = self.pick([self.subscript(), self.element()])
+        self.emit(f"if ({left} {self.pick(['<', '>', '=='])} {self.pick(['2', 'm'])}) continue;")
+        self.store()
+
+    def cases(self) -> None:
+        chooser = self.pick([self.subscript(), "m", f"({self.element()} > 1) + ({self.element()} > 2)"])
+        arms = [
+            f"{label}: {self.element()} = {self.expression(1)};{self.pick([' break;', ' break;', ''])}"
+            for label in ("case 1", "case 2", "default")
+        ]
+        self.emit(f"switch ({chooser}) {{ {' '.join(arms)} }}")
+
+    def walk(self) -> None:
+        """A pointer that advances with its loop."""
+        array, p = self.pick(self.arrays), self.fresh("p")
+        self.emit(f"{array.element} *{p} = &{self.at(array, self.subscript(), '2')[2:-1]};")
+        self.open_loop()
+        terms = f"({self.type})X({p}[{self.random.randint(-2, 2)}]) + {self.expression(1)}"
+        self.emit(f"X(*{p}) = {terms}; {p} += {self.pick([1, 1, 2])};")
+        self.close_loop()
 
     def chosen_address(self) -> None:
         array = self.pick(self.arrays)
