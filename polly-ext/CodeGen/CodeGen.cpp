@@ -68,12 +68,15 @@ static isl::ast_expr checkNarrowIndices(Model &M, const isl::ast_build &Build,
 
 isl::ast_expr buildRunTimeCheck(Model &M) {
   Scop &S = M.S;
-  isl::ast_expr Ours =
-      isl::ast_build::from_context(S.getContext()).expr_from(M.Check);
-  S.setContext(S.getContext().intersect_params(M.Check));
+  isl::set Context = S.getContext();
+  isl::ast_expr Ours = isl::ast_build::from_context(Context).expr_from(M.Check);
+  S.setContext(Context.intersect_params(M.Check));
   isl::ast_build Build = isl::ast_build::from_context(S.getContext());
-  return both(checkNarrowIndices(M, Build, Ours),
-              checkSiblings(S, Build, IslAst::buildRunCondition(S, Build)));
+  isl::ast_expr Check =
+      both(checkNarrowIndices(M, Build, Ours),
+           checkSiblings(S, Build, IslAst::buildRunCondition(S, Build)));
+  S.setContext(Context);
+  return Check;
 }
 
 Generator::Generator(LoopTree &Tree, PollyIRBuilder &Builder,
@@ -144,6 +147,8 @@ bool generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
     for (Loop *L : S.getLI()->getLoopsInPreorder())
       if (S.contains(L))
         addStringMetadataToLoop(L, DoneAttribute, 1);
+    // Only from here on: the hoisted loads run even if the check fails.
+    S.setContext(S.getContext().intersect_params(Tree.M.Check));
     Nodes.addParameters(S.getContext().release());
     Branch->setCondition(Nodes.allocateScratch(Nodes.createRTC(Check.copy())));
     MoveBefore(Start->getTerminator());

@@ -8,7 +8,6 @@
 namespace pollyforward {
 
 /// What must hold for the new code to run.
-/// Narrows the SCoP's context to what the check establishes.
 isl::ast_expr buildRunTimeCheck(Model &M);
 
 /// Puts the new code beside the original, behind \p Check. The original is
