@@ -11,6 +11,7 @@
 #include "polly-ext/ScopDriver.h"
 #include "polly-ext/Shapes/Shapes.h"
 #include "polly-ext/Support/PollySettings.h"
+#include "polly-ext/Verify/ModelFaults.h"
 #include "polly/ScopBuilder.h"
 #include "polly/ScopGraphPrinter.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -224,32 +225,6 @@ bool RegionDriver::mayReachErrno(Scop &S) const {
   });
 }
 
-/// When Polly splits a block, it joins the statements that feed its PHIs last,
-/// which can move an access past another that it depends on.
-static bool keepsAccessOrder(Scop &S) {
-  struct Latest {
-    Instruction *Access = nullptr, *Write = nullptr;
-  };
-  DenseMap<std::pair<BasicBlock *, const ScopArrayInfo *>, Latest> Seen;
-  for (ScopStmt &Stmt : S)
-    for (MemoryAccess *MA : Stmt) {
-      if (!Stmt.isBlockStmt() || !MA->isOriginalArrayKind())
-        continue;
-      Instruction *Inst = MA->getAccessInstruction();
-      Latest &Last = Seen[{Inst->getParent(), MA->getOriginalScopArrayInfo()}];
-      auto Precedes = [&](Instruction *Other) {
-        return Other && Inst->comesBefore(Other);
-      };
-      if (Precedes(MA->isWrite() ? Last.Access : Last.Write))
-        return false;
-      if (!Precedes(Last.Access))
-        Last.Access = Inst;
-      if (MA->isWrite())
-        Last.Write = Inst;
-    }
-  return true;
-}
-
 /// Null if there is no sound model. \p WhyNot stays unset for what is no SCoP.
 std::unique_ptr<Scop> RegionDriver::model(Region &R,
                                           std::optional<Outcome> &WhyNot) {
@@ -262,6 +237,10 @@ std::unique_ptr<Scop> RegionDriver::model(Region &R,
   } else if (mayReachErrno(*S)) {
     WhyNot = {Refusal::OpaqueCall,
               "an array might be errno; -fno-math-errno would help"};
+  } else if (!keepsAddresses(*S)) {
+    WhyNot = {
+        Refusal::UnsupportedCode,
+        "a subscript reaches back from a row whose predecessor is skipped"};
   } else if (!Indices.restoreHoistedLoads(*S)) {
     WhyNot = {Refusal::UnsupportedCode,
               "a load with a flat index cannot be hoisted out of it"};
