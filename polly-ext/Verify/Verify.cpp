@@ -184,8 +184,12 @@ std::string ValueFlow::compare() {
   if (Current.equals(Recorded))
     return "";
   isl::union_map Before = Recorded.sources(), New = Current.sources();
+  // { : } Elsewhere the original runs, and the model may lack writes.
+  isl::set Valid = S.getContext()
+                       .intersect(S.getAssumedContext())
+                       .subtract(S.getInvalidContext());
   // { Value[] } whose origin has not been matched yet.
-  isl::union_set Open = New.subtract(Before).domain();
+  isl::union_set Open = New.subtract(Before).domain().intersect_params(Valid);
   if (Open.is_null() || provedEmpty(Open))
     return "";
   // Writes store what they stored before, if all that they read is unchanged.
