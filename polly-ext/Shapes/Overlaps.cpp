@@ -12,6 +12,9 @@
 
 namespace pollyforward {
 
+/// This is part of the model, so a small -polly-forward-max-ops spares it.
+constexpr unsigned long LeastBudget = 2'000'000;
+
 std::vector<ArrayPair> findMayOverlap(Scop &S, AAResults &AA) {
   if (!PollyUseRuntimeAliasChecks ||
       options::pollyFlag("polly-ignore-aliasing"))
@@ -90,7 +93,8 @@ static bool writesHoistedElement(Model &M) {
 }
 
 Refusal assumeNoOverlap(Model &M) {
-  Budget Limit(M.S.getIslCtx(), options::stepBudget());
+  unsigned long Allowed = options::stepBudget();
+  Budget Limit(M.S.getIslCtx(), Allowed ? std::max(Allowed, LeastBudget) : 0);
   if (writesHoistedElement(M))
     return Refusal::NeverValid;
   DenseMap<const ScopArrayInfo *, Footprint> Used;
