@@ -49,6 +49,9 @@ __attribute__((noinline)) static void digest(const void *data, size_t bytes) {
 
 #define ARRAY(name, count) double *name = malloc(sizeof(double) * (count)); fill(name, count, 0)
 #define DOMINANT(name, n) double *name = malloc(sizeof(double) * (n) * (n)); fill(name, (n) * (n), n)
+#define FLOATS(name, count)                                                    \
+  float *name = malloc(sizeof *name * (count));                                \
+  for (long at = 0; at < (count); at++) name[at] = at * 313 % 251 / 251.0f
 #define RESULT(name, count) digest(name, sizeof *name * (count))
 // The clock is read around each call, which keeps the repeats out of the nest.
 #define TIME(repeats, call)                                                    \

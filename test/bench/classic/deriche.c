@@ -56,14 +56,10 @@ KERNEL kernel(int h, int w, double alpha, float in[DIM(h, H)][DIM(w, W)],
 
 int main(void) {
   const int h = SIZE(H), w = SIZE(W);
-  float *in = malloc(sizeof *in * h * w);
-  for (long at = 0; at < h * w; at++) in[at] = at * 313 % 251 / 251.0f;
-  float *out = malloc(sizeof *out * h * w);
-  for (long at = 0; at < h * w; at++) out[at] = at * 313 % 251 / 251.0f;
-  float *causal = malloc(sizeof *causal * h * w);
-  for (long at = 0; at < h * w; at++) causal[at] = at * 313 % 251 / 251.0f;
-  float *anti = malloc(sizeof *anti * h * w);
-  for (long at = 0; at < h * w; at++) anti[at] = at * 313 % 251 / 251.0f;
+  FLOATS(in, h * w);
+  FLOATS(out, h * w);
+  FLOATS(causal, h * w);
+  FLOATS(anti, h * w);
   TIME(8, kernel(h, w, 0.25, (void *)in, (void *)out, (void *)causal, (void *)anti));
   RESULT(out, h * w);
   FINISH();

@@ -17,10 +17,8 @@ KERNEL kernel(int h, int w, int c, int r, float in[DIM(h, H)][DIM(w, W)][DIM(c, 
 
 int main(void) {
   const int h = SIZE(H), w = SIZE(W), c = SIZE(C), r = SIZE(R);
-  float *in = malloc(sizeof *in * h * w * c);
-  for (long at = 0; at < h * w * c; at++) in[at] = at * 313 % 251 / 251.0f;
-  float *out = malloc(sizeof *out * h * w * c);
-  for (long at = 0; at < h * w * c; at++) out[at] = at * 313 % 251 / 251.0f;
+  FLOATS(in, h * w * c);
+  FLOATS(out, h * w * c);
   TIME(6, kernel(h, w, c, r, (void *)in, (void *)out));
   RESULT(out, h * w * c);
   FINISH();

@@ -19,12 +19,9 @@ KERNEL kernel(int h, int w, int c, int f, int r, float in[DIM(h, H)][DIM(w, W)][
 
 int main(void) {
   const int h = SIZE(H), w = SIZE(W), c = SIZE(C), f = SIZE(F), r = SIZE(R);
-  float *in = malloc(sizeof *in * h * w * c);
-  for (long at = 0; at < h * w * c; at++) in[at] = at * 313 % 251 / 251.0f;
-  float *wt = malloc(sizeof *wt * r * r * c * f);
-  for (long at = 0; at < r * r * c * f; at++) wt[at] = at * 313 % 251 / 251.0f;
-  float *out = malloc(sizeof *out * h * w * f);
-  for (long at = 0; at < h * w * f; at++) out[at] = at * 313 % 251 / 251.0f;
+  FLOATS(in, h * w * c);
+  FLOATS(wt, r * r * c * f);
+  FLOATS(out, h * w * f);
   TIME(3, kernel(h, w, c, f, r, (void *)in, (void *)wt, (void *)out));
   RESULT(out, h * w * f);
   FINISH();

@@ -14,10 +14,8 @@ KERNEL kernel(int n, int d, float p[DIM(n, N)][DIM(d, D)], float out[DIM(n, N)][
 
 int main(void) {
   const int n = SIZE(N), d = SIZE(D);
-  float *p = malloc(sizeof *p * n * d);
-  for (long at = 0; at < n * d; at++) p[at] = at * 313 % 251 / 251.0f;
-  float *out = malloc(sizeof *out * n * n);
-  for (long at = 0; at < n * n; at++) out[at] = at * 313 % 251 / 251.0f;
+  FLOATS(p, n * d);
+  FLOATS(out, n * n);
   TIME(1, kernel(n, d, (void *)p, (void *)out));
   RESULT(out, n * n);
   FINISH();

@@ -13,12 +13,9 @@ KERNEL kernel(int n, int taps, float x[DIM(n, N)], float h[DIM(taps, TAPS)], flo
 
 int main(void) {
   const int n = SIZE(N), taps = SIZE(TAPS);
-  float *x = malloc(sizeof *x * n);
-  for (long at = 0; at < n; at++) x[at] = at * 313 % 251 / 251.0f;
-  float *h = malloc(sizeof *h * taps);
-  for (long at = 0; at < taps; at++) h[at] = at * 313 % 251 / 251.0f;
-  float *y = malloc(sizeof *y * n);
-  for (long at = 0; at < n; at++) y[at] = at * 313 % 251 / 251.0f;
+  FLOATS(x, n);
+  FLOATS(h, taps);
+  FLOATS(y, n);
   TIME(4, kernel(n, taps, x, h, y));
   RESULT(y, n);
   FINISH();

@@ -16,12 +16,9 @@ KERNEL kernel(int n, float a[DIM(n, N)][DIM(n, N)], float b[DIM(n, N)][DIM(n, N)
 
 int main(void) {
   const int n = SIZE(N);
-  float *a = malloc(sizeof *a * n * n);
-  for (long at = 0; at < n * n; at++) a[at] = at * 313 % 251 / 251.0f;
-  float *b = malloc(sizeof *b * n * n);
-  for (long at = 0; at < n * n; at++) b[at] = at * 313 % 251 / 251.0f;
-  float *c = malloc(sizeof *c * n * n);
-  for (long at = 0; at < n * n; at++) c[at] = at * 313 % 251 / 251.0f;
+  FLOATS(a, n * n);
+  FLOATS(b, n * n);
+  FLOATS(c, n * n);
   TIME(1, kernel(n, (void *)a, (void *)b, (void *)c));
   RESULT(c, n * n);
   FINISH();

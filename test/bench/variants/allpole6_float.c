@@ -12,12 +12,9 @@ KERNEL kernel(int nf, int len, float a[DIM(nf, NF)][DIM(len, LEN)],
 
 int main(void) {
   const int nf = SIZE(NF), len = SIZE(LEN);
-  float *a = malloc(sizeof *a * nf * len);
-  for (long at = 0; at < nf * len; at++) a[at] = at * 313 % 251 / 251.0f;
-  float *e = malloc(sizeof *e * nf * len);
-  for (long at = 0; at < nf * len; at++) e[at] = at * 313 % 251 / 251.0f;
-  float *y = malloc(sizeof *y * nf * len);
-  for (long at = 0; at < nf * len; at++) y[at] = at * 313 % 251 / 251.0f;
+  FLOATS(a, nf * len);
+  FLOATS(e, nf * len);
+  FLOATS(y, nf * len);
   TIME(80, kernel(nf, len, (void *)a, (void *)e, (void *)y));
   RESULT(y, nf * len);
   FINISH();

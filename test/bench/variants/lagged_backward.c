@@ -17,8 +17,7 @@ KERNEL kernel(int n, float x[DIM(n, N)]) {
 
 int main(void) {
   const int n = SIZE(N);
-  float *x = malloc(sizeof *x * n);
-  for (long at = 0; at < n; at++) x[at] = at * 313 % 251 / 251.0f;
+  FLOATS(x, n);
   TIME(1500, kernel(n, x));
   RESULT(x, n);
   FINISH();

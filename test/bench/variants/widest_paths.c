@@ -13,8 +13,7 @@ KERNEL kernel(int n, float w[DIM(n, N)][DIM(n, N)]) {
 
 int main(void) {
   const int n = SIZE(N);
-  float *w = malloc(sizeof *w * n * n);
-  for (long at = 0; at < n * n; at++) w[at] = at * 313 % 251 / 251.0f;
+  FLOATS(w, n * n);
   TIME(1, kernel(n, (void *)w));
   RESULT(w, n * n);
   FINISH();
