@@ -2,11 +2,15 @@
 
 #include "polly-ext/ScopDriver.h"
 #include "polly-ext/CodeGen/CodeGen.h"
+#include "polly-ext/Cost/BreakEven.h"
 #include "polly-ext/Extension.h"
 #include "polly-ext/Forward/Forward.h"
+#include "polly-ext/Model/Environment.h"
+#include "polly-ext/Model/Reductions.h"
 #include "polly-ext/Order/Order.h"
-#include "polly-ext/Shapes/Shapes.h"
+#include "polly-ext/Shapes/Assumptions.h"
 #include "polly-ext/Support/PollySettings.h"
+#include "polly-ext/Sweeps/Sweeps.h"
 #include "polly-ext/Verify/Verify.h"
 #include "polly/CodeGen/IslAst.h"
 #include "polly/DeLICM.h"
@@ -36,8 +40,7 @@ public:
   Refusal refineModel();
   void removeScalars();
   void schedule();
-  Outcome generate(RegionInfo &RI, const TargetLibraryInfo &TLI,
-                   SmallVectorImpl<Function *> &Outlined);
+  Outcome generate(RegionInfo &RI, SmallVectorImpl<Function *> &Outlined);
 
 private:
   /// Runs a step that keeps the meaning of the SCoP, and checks that it does.
@@ -109,17 +112,7 @@ void ScopDriver::simplify(PassPhase Phase) {
 }
 
 Refusal ScopDriver::refineModel() {
-  if (Steps.runs(Step::Sizes))
-    if (Refusal Why = M.Log.timed("sizes", [&] { return assumeUsualSizes(M); });
-        Why != Refusal::None)
-      return Why;
-  if (Steps.runs(Step::Shapes))
-    M.Log.timed("shapes", [&] {
-      recoverShapes(M);
-      assumeInsideObjects(M);
-    });
-  if (Refusal Why = M.Log.timed("overlaps", [&] { return assumeNoOverlap(M); });
-      Why != Refusal::None)
+  if (Refusal Why = makeAssumptions(M); Why != Refusal::None)
     return Why;
   Record.ScalarsBefore = countScalarWritesInLoops(S);
   if (estimates())
@@ -181,7 +174,15 @@ void ScopDriver::runIslScheduler() {
 void ScopDriver::schedule() {
   extend(ExtensionPoint::BeforeScheduling);
   if (Steps.runs(Step::Order)) {
-    checked("order", [&] { chooseLoopOrder(M); });
+    findExactReductions(M);
+    // A reordered reduction passes on other partial results.
+    checked(
+        "order",
+        [&] {
+          if (!scheduleSweeps(M))
+            chooseLoopOrder(M);
+        },
+        M.Env->Reorderable.empty());
     if (options::pollyFlag("polly-print-opt-isl"))
       outs() << "Calculated schedule:\n" << S.getScheduleTree().get() << '\n';
   } else if (Steps.runs(PassPhase::Optimization)) {
@@ -214,7 +215,7 @@ static bool hasLostCall(Model &M) {
   return false;
 }
 
-Outcome ScopDriver::generate(RegionInfo &RI, const TargetLibraryInfo &TLI,
+Outcome ScopDriver::generate(RegionInfo &RI,
                              SmallVectorImpl<Function *> &Outlined) {
   if (Broken || !Steps.runs(PassPhase::CodeGen))
     return Refusal::Disabled;
@@ -224,14 +225,14 @@ Outcome ScopDriver::generate(RegionInfo &RI, const TargetLibraryInfo &TLI,
       M.Log.timed("ast", [&] { return LoopTree::build(M); });
   if (!Tree)
     return Refusal::OverBudget;
-  bool Threads =
-      options::pollyFlag("polly-parallel") &&
-      M.Log.timed("parallel", [&] { return chooseParallelLoops(*Tree); });
+  bool Threads = M.Env->Threads && M.Log.timed("parallel", [&] {
+    return chooseParallelLoops(*Tree);
+  });
   if (!M.Log.timed("scratch", [&] { return layOutScratch(*Tree); }))
     return Refusal::OverBudget;
   if (!all_of(Tree->Layouts, std::mem_fn(&ScratchLayout::fitsStack)) &&
-      !(TLI.has(LibFunc_malloc) && TLI.has(LibFunc_free)))
-    return Refusal::NoHeap;
+      M.Env->Heap.refused())
+    return M.Env->Heap;
   Record.CyclesAfter =
       M.Log.timed("registers", [&] { return chooseRegisterBlocks(*Tree); });
   if (!M.Forced && !Threads && !S.isOptimized() &&
@@ -239,6 +240,7 @@ Outcome ScopDriver::generate(RegionInfo &RI, const TargetLibraryInfo &TLI,
        Record.CyclesAfter * Machine::Margin >= Record.CyclesBefore))
     return Refusal::NotFaster;
 
+  assumeWorthwhile(*Tree);
   bool Generated = M.Log.timed("codegen", [&] {
     isl::ast_expr Check = buildRunTimeCheck(M);
     if (M.Log.listening())
@@ -253,12 +255,13 @@ Outcome ScopDriver::generate(RegionInfo &RI, const TargetLibraryInfo &TLI,
 Outcome optimizeScop(Model &M, RegionInfo &RI, const TargetLibraryInfo &TLI,
                      TargetTransformInfo &TTI,
                      SmallVectorImpl<Function *> &Outlined) {
+  surveyEnvironment(M, TLI);
   ScopDriver Driver(M, TTI);
   if (Refusal Why = Driver.refineModel(); Why != Refusal::None)
     return Why;
   Driver.removeScalars();
   Driver.schedule();
-  return Driver.generate(RI, TLI, Outlined);
+  return Driver.generate(RI, Outlined);
 }
 
 } // namespace pollyforward

@@ -1,14 +1,15 @@
 //===- Model.cpp - A SCoP, and what our steps know beside it --------------===//
 
 #include "polly-ext/Analysis/Model.h"
+#include "polly-ext/Model/Environment.h"
 
 namespace pollyforward {
 
 Model::Model(Scop &S, const Pipeline &Steps, Journal &Log,
              const TargetTransformInfo &TTI, bool Forced)
     : S(S), Steps(Steps), Log(Log), Target(TTI), Forced(Forced),
-      Params(S.getFullParamSpace()), Check(isl::set::universe(Params)),
-      Known(Check) {
+      Params(S.getFullParamSpace()), Env(std::make_shared<Environment>()),
+      Check(isl::set::universe(Params)), Known(Check) {
   for (ScopStmt &Stmt : S)
     for (MemoryAccess *MA : Stmt) {
       if (!MA->isOriginalArrayKind())

@@ -13,6 +13,8 @@ namespace pollyforward {
 
 using ArrayPair = std::pair<const ScopArrayInfo *, const ScopArrayInfo *>;
 
+struct Environment;
+
 class Model {
 public:
   Model(Scop &S, const Pipeline &Steps, Journal &Log,
@@ -26,6 +28,9 @@ public:
   const bool Forced;
   /// The space that numbers the parameters of every Affine.
   const isl::space Params;
+
+  /// Private to the plugin; never null.
+  std::shared_ptr<Environment> Env;
 
   /// { : } What the run-time check adds to Polly's assumptions.
   isl::set Check;

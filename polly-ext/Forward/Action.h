@@ -43,7 +43,20 @@
   X(Hoist, "hoist", "hoisted out of the loop")                                 \
   X(DropStore, "drop-store", "not stored before it is overwritten")            \
   X(LoadEarly, "load-early", "loaded ahead of its branch")                     \
-  X(Select, "select", "computed without its branch")
+  X(Select, "select", "computed without its branch")                           \
+  X(Fuse, "fuse", "fused with its neighbours")                                 \
+  X(Skew, "skew", "skewed")                                                    \
+  X(Reverse, "reverse", "reversed")                                            \
+  X(TimeTile, "time-tile", "tiled in time")                                    \
+  X(Contract, "contract", "shrunk to a rolling window")                        \
+  X(PassCheck, "pass-check", "shown on entry not to fail")                     \
+  X(FixValue, "fix-value", "read once on entry")                               \
+  X(InspectRows, "inspect-rows", "inspected row by row on entry")              \
+  X(SplitBorder, "split-border", "split into interior and border")             \
+  X(SplitCounter, "split-counter", "split by its quotient and remainder")      \
+  X(Stride, "stride", "given run-time strides")                                \
+  X(Gather, "gather", "read without an exact subscript")                       \
+  X(Reorder, "reorder", "reduced in any order")
 // clang-format on
 
 namespace pollyforward {

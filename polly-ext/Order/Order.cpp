@@ -1,6 +1,7 @@
 //===- Order.cpp - The step that chooses loop order and tiles -------------===//
 
 #include "polly-ext/Order/Order.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Order/Nest.h"
 #include "polly-ext/Shapes/Shapes.h"
 #include "polly-ext/Support/Options.h"
@@ -163,7 +164,7 @@ void chooseLoopOrder(Model &M) {
     } else if (!Limit.exceeded()) {
       if (options::pollyFlag("polly-tiling"))
         tileForReuse(M, Actors, Nests, Dependences);
-      if (options::pollyFlag("polly-parallel"))
+      if (M.Env->Threads)
         tileForThreads(Actors, Nests, Dependences);
       Schedule = Builder.build(Nests);
       Worthwhile = Builder.Worthwhile;

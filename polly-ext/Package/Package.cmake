@@ -18,9 +18,13 @@ endif()
 install(TARGETS PollyForward EXPORT PollyForwardTargets LIBRARY DESTINATION lib
         INCLUDES DESTINATION include/PollyForward)
 install(FILES Package/polly-forward.cfg DESTINATION lib)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/isl-utils ${PROJECT_SOURCE_DIR}/polly-ext
-        DESTINATION include/PollyForward FILES_MATCHING PATTERN "*.h"
-        PATTERN Package EXCLUDE)
+# The public headers. Their names stay; all other headers are private.
+file(STRINGS Package/headers.txt Headers)
+foreach(Header IN LISTS Headers)
+  cmake_path(GET Header PARENT_PATH Folder)
+  install(FILES ${PROJECT_SOURCE_DIR}/${Header}
+          DESTINATION include/PollyForward/${Folder})
+endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/polly-forward)
 
 include(CMakePackageConfigHelpers)

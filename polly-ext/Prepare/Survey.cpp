@@ -4,6 +4,7 @@
 #include "polly-ext/Analysis/ProgramOrder.h"
 #include "polly-ext/Prepare/Limits.h"
 #include "polly-ext/Support/Options.h"
+#include "polly-ext/Sweeps/Sweeps.h"
 #include "polly/ScopDetectionDiagnostic.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
@@ -100,7 +101,7 @@ bool isPromising(Loop &L, ScalarEvolution &SE) {
                  cast<PHINode>(Next)->getParent() == L.getHeader();
         });
   }
-  return Promising && Moves;
+  return Moves && (Promising || mayJoinSweeps(L, SE));
 }
 
 Outcome screenRegion(const Region &R, LoopInfo &LI, ScalarEvolution &SE,

@@ -25,7 +25,7 @@
   X(NonAffineAccess, "a subscript is not affine in the loop counters")         \
   X(MovingBase, "an array's address changes inside the nest")                  \
   X(MayAlias, "arrays may overlap in a way that no run-time check covers")     \
-  X(UnsupportedCode, "Polly cannot model its instructions or control flow")    \
+  X(UnsupportedCode, "it has code that the model does not describe")           \
   X(NeverValid, "the assumptions of its model never hold")                     \
   X(NoHeap, "it needs scratch memory, and malloc is not available")            \
   /* Scalars */                                                                \
@@ -46,7 +46,12 @@
   X(MayTrap, "loading it early might touch memory that the program does not")  \
   X(DistanceTooLong, "the distance exceeds -polly-forward-max-distance")       \
   X(Vectorizes, "the loop is faster vectorised")                               \
-  X(OutOfRegisters, "there are not enough registers")
+  X(OutOfRegisters, "there are not enough registers")                          \
+  /* Functions, loop nests and plans */                                        \
+  X(UnsupportedFunction, "its function or its target rules out a change")      \
+  X(Cold, "it is cold")                                                        \
+  X(Refuted, "the verifier refuted its plan")                                  \
+  X(Unproved, "the verifier could not prove its plan")
 // clang-format on
 
 namespace pollyforward {

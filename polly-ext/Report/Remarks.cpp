@@ -14,7 +14,12 @@
 namespace pollyforward {
 
 static bool actsOnLoop(ActionKind Kind) {
-  return Kind >= ActionKind::Interchange && Kind <= ActionKind::Parallel;
+  return is_contained({ActionKind::Interchange, ActionKind::Distribute,
+                       ActionKind::SplitLoop, ActionKind::Tile, ActionKind::Jam,
+                       ActionKind::Pack, ActionKind::Parallel, ActionKind::Fuse,
+                       ActionKind::Skew, ActionKind::Reverse,
+                       ActionKind::TimeTile, ActionKind::SplitCounter},
+                      Kind);
 }
 
 static std::string subjectOf(const ActionRecord &Action) {
