@@ -6,6 +6,12 @@ namespace pollyforward {
 
 bool mayJoinSweeps(Loop &, ScalarEvolution &) { return false; }
 
+bool prepareSweeps(Function &, FunctionAnalysisManager &, Journal &, bool &) {
+  return false;
+}
+
+void foldTemporaries(LoopTree &) {}
+
 bool scheduleSweeps(Model &) { return false; }
 
 } // namespace pollyforward
