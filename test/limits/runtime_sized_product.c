@@ -1,6 +1,7 @@
-// RUN: %clang %s -o %t && %t | grep ok
-// A matrix product of run-time size. Stock Polly spends over ten seconds generating its AST.
-// Right behaviour: it compiles in under two seconds, is as fast as stock Polly's code, and prints "ok".
+// RUN: prlimit --cpu=8 %verdict --verdict=kernel:Optimised %s && %t | grep -x ok
+// RUN: %verdict --verdict=kernel:Optimised %s -S -emit-llvm && test $(wc -l < %t) -lt 4000
+// A matrix product of run-time size. Stock Polly spends about ten seconds generating its AST.
+// The limit on processor time is forty times what an unoptimised plugin needs.
 #include <stdio.h>
 __attribute__((noinline)) void kernel(int n, double *a, double *b, double *c) {
   for (int i = 0; i < n; i++)

@@ -1,7 +1,8 @@
-// RUN: %clang %s -o %t && %t | grep ok
+// RUN: prlimit --cpu=8 %verdict --verdict=kernel:Optimised %s && %t | grep -w ok
+// RUN: prlimit --cpu=8 %verdict --verdict=kernel:OverBudget %s -mllvm -polly-forward-max-ops=10
 // An accumulator is stored to a hashed slot, so the next overwrite of a slot is hard to compute.
-// Right behaviour: every isl query (lexmin, lexmax) is bounded in time, the compile takes
-// about a second, and the program prints "ok".
+// The default budget of isl operations suffices for each query, and a small one ends the analysis.
+// The limit on processor time is forty times what an unoptimised plugin needs.
 #include <stdio.h>
 unsigned out[4096], in[64][64];
 #define BODY                                                                   \

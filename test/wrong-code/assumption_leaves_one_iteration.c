@@ -1,6 +1,6 @@
 // Freed memory is overwritten, so that reading it shows.
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 \
-// RUN:   %same %force -mllvm -polly-forward-sizes=false %s
+// RUN:   %same %force -mllvm -polly-forward-sizes=false %s | grep 'nest optimised'
 // An assumption on m leaves a strided loop a single iteration.
 #define T float
 #include "check.h"

@@ -1,5 +1,5 @@
-// RUN: %same %force %s -O2 -mllvm -polly-position=early
-// RUN: %same %force %s
+// RUN: %same %force %s -O2 -mllvm -polly-position=early | grep 'nest optimised'
+// RUN: %same %force %s | grep 'nest optimised'
 // Each load of v->d starts an array of its own. Polly hoists d[0] and d[1] from
 // one that nothing writes, and only then finds that all are the same.
 #include "check.h"

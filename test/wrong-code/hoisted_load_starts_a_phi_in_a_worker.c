@@ -1,5 +1,5 @@
-// RUN: %same %s -mllvm -polly-position=early -mllvm -polly-parallel -mllvm -polly-forward-order=false -lgomp
-// RUN: %same %s %force -mllvm -polly-parallel-force -lgomp
+// RUN: %same %s -mllvm -polly-position=early -mllvm -polly-parallel -mllvm -polly-forward-order=false -lgomp | grep 'nest optimised'
+// RUN: %same %s %force -mllvm -polly-parallel-force -lgomp | grep ":11:.* loop nest"
 // The only use of a hoisted load is to start a PHI inside a parallel loop. The
 // worker must still receive it.
 #define T unsigned long

@@ -1,5 +1,5 @@
 // RUN: %same -O1 %force %s | FileCheck %s
-// RUN: %same %force %s
+// RUN: %same %force %s | grep 'nest optimised'
 // A load with a flat index is hoisted out of the nest, and used in another
 // statement. That statement must get the hoisted value.
 #define T unsigned

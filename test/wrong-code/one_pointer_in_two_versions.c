@@ -1,5 +1,5 @@
 // RUN: %same %s | FileCheck %s
-// RUN: %same %force %s
+// RUN: %same %force %s | grep 'nest optimised'
 // Unswitching leaves one version of the nest for each range of n, and all store
 // through the same pointer to sum. Polly's check covers only the last version.
 #define T unsigned

@@ -1,4 +1,4 @@
-// RUN: %prints-ok %s
+// RUN: %prints-ok --verdict=main:OpaqueCall %s
 // The two branches do the same update on two different thread-local counters.
 // Right behaviour: an operand that must stay a constant or global is never replaced by a
 // PHI; the IR verifies and the program prints "ok".
