@@ -3,10 +3,12 @@
 #include "polly-ext/Driver.h"
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/Packs.h"
+#include "polly-ext/Model/Gate.h"
 #include "polly-ext/Prepare/Draft.h"
 #include "polly-ext/Prepare/Prepare.h"
 #include "polly-ext/Regions.h"
 #include "polly-ext/Support/Options.h"
+#include "polly-ext/Sweeps/Sweeps.h"
 #include "polly/CodePreparation.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
@@ -28,13 +30,15 @@ PollyForwardPass::PollyForwardPass(
 
 bool PollyForwardPass::prepare(Function &F, FunctionAnalysisManager &FAM,
                                Journal &Log) {
-  FunctionState State(F, FAM, Log);
-  bool Changed = false;
   ExpandedCalls = false;
+  bool Changed = Steps.runs(Step::Recover) && Steps.runs(Step::Order) &&
+                 prepareSweeps(F, FAM, Log, ExpandedCalls);
+  FunctionState State(F, FAM, Log);
   if (Steps.runs(Step::Recover)) {
     Changed |= recomputeAddresses(State);
     Changed |= splitAccesses(State);
-    Changed |= ExpandedCalls = expandMemoryCalls(State);
+    ExpandedCalls |= expandMemoryCalls(State);
+    Changed |= ExpandedCalls;
   }
   bool Merged = Steps.runs(Step::Tails) && mergeBranchTails(State);
   if (Changed || Merged)
@@ -99,7 +103,7 @@ static void retract(Journal &Log) {
 bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
                                  Journal &Log) {
   // Before canonicalisation, all that shows is whether there is a loop.
-  if (!Draft::canCopy(F) ||
+  if (admitFunction(F).refused() || !Draft::canCopy(F) ||
       (Canonicalize ? FAM.getResult<LoopAnalysis>(F).empty()
                     : !hasCandidates(F, FAM, Steps))) {
     explainNests(F, FAM, Log);
@@ -124,7 +128,17 @@ bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
     if (!Generated && !(Prepared && Steps.Custom))
       return false;
     // Invalid IR would be miscompiled in silence; the original is still whole.
-    Valid = isValid(&Copy) && all_of(Changed, isValid);
+    // No pass may run on it either, so it is checked before and after ours.
+    auto AllValid = [&] { return isValid(&Copy) && all_of(Changed, isValid); };
+    Valid = AllValid();
+    if (Valid && Steps.runs(Step::Cleanup)) {
+      Log.timed("cleanup", [&] {
+        for (Function *Worker : Changed)
+          cleanUp(*Worker, FAM, Log);
+        cleanUp(Copy, FAM, Log);
+      });
+      Valid = AllValid();
+    }
     if (Valid)
       Work.commit();
   }
@@ -136,10 +150,6 @@ bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
     retract(Log);
     return false;
   }
-  Changed.push_back(&F);
-  if (Steps.runs(Step::Cleanup))
-    for (Function *Each : Changed)
-      Log.timed("cleanup", [&] { cleanUp(*Each, FAM, Log); });
   return true;
 }
 

@@ -6,55 +6,42 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Regions.h"
+#include "polly-ext/Bridge/Bridge.h"
+#include "polly-ext/Model/Gate.h"
+#include "polly-ext/Model/Trust.h"
 #include "polly-ext/Prepare/FlatIndices.h"
 #include "polly-ext/Prepare/Survey.h"
 #include "polly-ext/ScopDriver.h"
 #include "polly-ext/Shapes/Shapes.h"
-#include "polly-ext/Support/PollySettings.h"
+#include "polly-ext/Support/Options.h"
 #include "polly-ext/Verify/ModelFaults.h"
-#include "polly/ScopBuilder.h"
-#include "polly/ScopGraphPrinter.h"
-#include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/IR/OptBisect.h"
-#include "llvm/Support/SaveAndRestore.h"
 #include <set>
 
 namespace pollyforward {
 namespace {
 
-/// Polly's settings for detection and modelling. Calls that only set errno
-/// look pure meanwhile and stand-in addresses are in place; the steps after see
-/// the IR as it is.
-class Modelling {
+/// While it lives, calls that only set errno look pure and stand-in addresses
+/// are in place. The steps after modelling see the IR as it is.
+class Disguise {
 public:
-  Modelling(const Pipeline &Steps, bool HoistLoads, ArrayRef<CallInst *> Calls,
-            StandIns &Indices)
-      : Indices(Indices) {
+  Disguise(ArrayRef<CallInst *> Calls, StandIns &Indices) : Indices(Indices) {
     Indices.swap();
-    if (!Steps.Custom) {
-      Settings.set(PollyProcessUnprofitable, true);
-      Settings.setDefault("polly-allow-error-blocks", false);
-    }
-    if (HoistLoads && !options::given("polly-invariant-load-hoisting"))
-      Settings.set(PollyInvariantLoadHoisting, true);
-    if (Steps.runs(Step::Sizes))
-      Settings.setDefault("polly-ignore-inbounds", true);
     for (CallInst *Call : Calls) {
       Hidden.emplace_back(Call, Call->getAttributes());
       Call->setDoesNotAccessMemory();
     }
   }
-  Modelling(const Modelling &) = delete;
-  Modelling &operator=(const Modelling &) = delete;
-  ~Modelling() {
+  Disguise(const Disguise &) = delete;
+  Disguise &operator=(const Disguise &) = delete;
+  ~Disguise() {
     Indices.swap();
     for (auto [Call, Attributes] : Hidden)
       Call->setAttributes(Attributes);
   }
 
 private:
-  PollySettings Settings;
   StandIns &Indices;
   SmallVector<std::pair<CallInst *, AttributeList>> Hidden;
 };
@@ -89,12 +76,10 @@ public:
   bool run();
 
 private:
-  void showDetection();
   void visit(Region &R);
   std::optional<Outcome> attempt(Region &R, ArrayRef<Loop *> Loops);
   std::unique_ptr<Scop> build(Region &R, bool WholeBlocks);
   std::unique_ptr<Scop> model(Region &R, std::optional<Outcome> &WhyNot);
-  bool mayReachErrno(Scop &S) const;
 
   Function &F;
   FunctionAnalysisManager &FAM;
@@ -103,13 +88,15 @@ private:
   SmallVectorImpl<Function *> &Outlined;
   LoopInfo &LI;
   ScalarEvolution &SE;
-  RegionInfo RI;
-  ScopDetection Detection;
+  const TargetLibraryInfo &TLI;
+  const UserSettings User = UserSettings::read();
+  Modeller Polly;
+  ScopDetection &Detection = Polly.Detection;
   SmallVector<CallInst *> MathCalls;
   StandIns Indices;
   Verdicts Nests;
   unsigned Modelled = 0;
-  bool HoistLoads = false, Everything, Generated = false;
+  bool Everything, Generated = false;
 };
 
 } // namespace
@@ -155,74 +142,24 @@ RegionDriver::RegionDriver(Function &F, FunctionAnalysisManager &FAM,
     : F(F), FAM(FAM), Steps(Steps), Log(Log), Outlined(Outlined),
       LI(FAM.getResult<LoopAnalysis>(F)),
       SE(FAM.getResult<ScalarEvolutionAnalysis>(F)),
-      RI(RegionInfoAnalysis().run(F, FAM)),
-      Detection(FAM.getResult<DominatorTreeAnalysis>(F), SE, LI, RI,
-                FAM.getResult<AAManager>(F),
-                FAM.getResult<OptimizationRemarkEmitterAnalysis>(F)),
-      Nests(LI),
-      Everything(Steps.Custom || PollySettings::processUnprofitable()) {
+      TLI(FAM.getResult<TargetLibraryAnalysis>(F)),
+      // Polly hoists a load that cannot trap even where it would not have run.
+      Polly(F, FAM, Steps,
+            !watchesLoads(F) &&
+                User.HoistsLoads.value_or(Steps.runs(Step::Recover) &&
+                                          wantsInvariantLoads(LI, SE))),
+      Nests(LI), Everything(Steps.Custom || User.ProcessUnprofitable) {
   if (Steps.runs(Step::Recover)) {
-    MathCalls = findMathCalls(F, LI, FAM.getResult<TargetLibraryAnalysis>(F));
-    HoistLoads = wantsInvariantLoads(LI, SE);
+    MathCalls = findMathCalls(F, LI, TLI);
     FunctionState State(F, FAM, Log);
     if (Steps.runs(Step::Sizes))
       Indices = respellFlatIndices(State);
   }
 }
 
-void RegionDriver::showDetection() {
-  if (Steps.runs(PassPhase::PrintDetect)) {
-    outs() << "Detected Scops in Function " << F.getName() << '\n';
-    for (const Region *R : Detection)
-      outs() << "Valid Region for Scop: " << R->getNameStr() << '\n';
-    outs() << '\n';
-  }
-  if (Steps.runs(PassPhase::DotScops))
-    printGraphForFunction(F, &Detection, "scops", false);
-  if (Steps.runs(PassPhase::DotScopsOnly))
-    printGraphForFunction(F, &Detection, "scopsonly", true);
-  if (!F.getName().contains(ViewFilter) ||
-      (!ViewAll && Detection.ValidRegions.empty()))
-    return;
-  if (Steps.runs(PassPhase::ViewScops))
-    viewGraphForFunction(F, &Detection, "scops", false);
-  if (Steps.runs(PassPhase::ViewScopsOnly))
-    viewGraphForFunction(F, &Detection, "scopsonly", true);
-}
-
 std::unique_ptr<Scop> RegionDriver::build(Region &R, bool WholeBlocks) {
-  Modelling Settings(Steps, HoistLoads, MathCalls, Indices);
-  auto [Granularity, Blocks] =
-      options::pollyChoice("polly-stmt-granularity", "bb");
-  SaveAndRestore Coarse(Granularity, WholeBlocks ? Blocks : Granularity);
-  // Detect it afresh: it may lie inside what was detected, or have changed
-  // when code was generated next to it.
-  Detection.ValidRegions.insert(&R);
-  if (!Detection.isMaxRegionInScop(R, true))
-    return nullptr;
-  // We check for overlaps ourselves; Polly's groups are only for printing.
-  SaveAndRestore Groups(PollyUseRuntimeAliasChecks,
-                        PollyUseRuntimeAliasChecks &&
-                            Steps.runs(PassPhase::PrintScopInfo));
-  return ScopBuilder(&R, FAM.getResult<AssumptionAnalysis>(F),
-                     FAM.getResult<AAManager>(F), F.getDataLayout(),
-                     FAM.getResult<DominatorTreeAnalysis>(F), LI, Detection, SE,
-                     FAM.getResult<OptimizationRemarkEmitterAnalysis>(F))
-      .getScop();
-}
-
-/// The model does not know that the math calls write errno.
-bool RegionDriver::mayReachErrno(Scop &S) const {
-  if (none_of(MathCalls, [&](CallInst *Call) { return S.contains(Call); }))
-    return false;
-  return any_of(S.arrays(), [](const ScopArrayInfo *Array) {
-    Value *Base = Array->getBasePtr();
-    return Array->isArrayKind() && Array->getElementType()->isIntegerTy() &&
-           Array->getElemSizeInBytes() <= 4 &&
-           (!isIdentifiedObject(Base) ||
-            (isa<GlobalVariable>(Base) &&
-             cast<GlobalVariable>(Base)->isThreadLocal()));
-  });
+  Disguise Meanwhile(MathCalls, Indices);
+  return Polly.model(R, WholeBlocks);
 }
 
 /// Null if there is no sound model. \p WhyNot stays unset for what is no SCoP.
@@ -234,13 +171,9 @@ std::unique_ptr<Scop> RegionDriver::model(Region &R,
   if (!S) {
     if (!Detection.getDetectionContext(&R)->IsInvalid)
       WhyNot = Refusal::NeverValid;
-  } else if (mayReachErrno(*S)) {
-    WhyNot = {Refusal::OpaqueCall,
-              "an array might be errno; -fno-math-errno would help"};
-  } else if (!keepsAddresses(*S)) {
-    WhyNot = {
-        Refusal::UnsupportedCode,
-        "a subscript reaches back from a row whose predecessor is skipped"};
+  } else if (Outcome Verdict = admitModel(*S, FAM.getResult<AAManager>(F), TLI);
+             Verdict.refused()) {
+    WhyNot = Verdict;
   } else if (!Indices.restoreHoistedLoads(*S)) {
     WhyNot = {Refusal::UnsupportedCode,
               "a load with a flat index cannot be hoisted out of it"};
@@ -256,6 +189,8 @@ std::optional<Outcome> RegionDriver::attempt(Region &R,
                       [&](Loop *L) { return isPromising(*L, SE); });
       }))
     return Outcome(Refusal::NothingToGain);
+  if (Outcome Verdict = admitRegion(R, TLI); Verdict.refused())
+    return Verdict;
   if (Outcome Screened = screenRegion(R, LI, SE, !Steps.Custom);
       Screened.refused())
     return Screened;
@@ -287,14 +222,13 @@ std::optional<Outcome> RegionDriver::attempt(Region &R,
            << *S;
   TargetTransformInfo &TTI = FAM.getResult<TargetIRAnalysis>(F);
   Model M(*S, Steps, Log, TTI,
-          PollySettings::processUnprofitable() ||
+          User.ProcessUnprofitable ||
               !Steps.runs(PassPhase::PruneUnprofitable));
   for (const ScopArrayInfo *Array : S->arrays())
     if (Array->isArrayKind() && Indices.Narrow.contains(Array->getBasePtr()))
       M.Narrow.push_back(Array);
   M.MayOverlap = findMayOverlap(*S, FAM.getResult<AAManager>(F));
-  Record.Result = optimizeScop(M, RI, FAM.getResult<TargetLibraryAnalysis>(F),
-                               TTI, Outlined);
+  Record.Result = optimizeScop(M, Polly.Regions, TLI, TTI, Outlined);
   Generated |= !Record.Result.refused();
   return Record.Result;
 }
@@ -327,10 +261,10 @@ void RegionDriver::visit(Region &R) {
 
 bool RegionDriver::run() {
   Log.timed("detect", [&] {
-    Modelling Settings(Steps, HoistLoads, MathCalls, Indices);
-    Detection.detect(F);
+    Disguise Meanwhile(MathCalls, Indices);
+    Polly.detect();
+    Polly.show();
   });
-  showDetection();
   // Explained now, while the regions are as detection saw them.
   DenseMap<Loop *, Outcome> Reasons;
   if (Log.listening())
@@ -349,7 +283,7 @@ bool hasCandidates(Function &F, FunctionAnalysisManager &FAM,
   if (Steps.Custom || LI.empty())
     return Steps.Custom;
   ScalarEvolution &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
-  return PollySettings::processUnprofitable() ||
+  return UserSettings::read().ProcessUnprofitable ||
          any_of(LI.getLoopsInPreorder(),
                 [&](Loop *L) { return isPromising(*L, SE); });
 }
@@ -360,9 +294,12 @@ void explainNests(Function &F, FunctionAnalysisManager &FAM, Journal &Log) {
   LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
   SmallVector<CallInst *> MathCalls =
       findMathCalls(F, LI, FAM.getResult<TargetLibraryAnalysis>(F));
+  Outcome Barred = admitFunction(F);
   Verdicts(LI).finish(Log, [&](Loop &L) {
-    return explainNest(L, FAM.getResult<ScalarEvolutionAnalysis>(F), MathCalls,
-                       nullptr);
+    return Barred.refused()
+               ? Barred
+               : explainNest(L, FAM.getResult<ScalarEvolutionAnalysis>(F),
+                             MathCalls, nullptr);
   });
 }
 

@@ -1,7 +1,8 @@
-//===- Addresses.cpp - Addresses, scratch storage and alias scopes --------===//
+//===- Addresses.cpp - Addresses and alias scopes -------------------------===//
 
 #include "polly-ext/CodeGen/Generator.h"
-#include "polly-ext/Support/Options.h"
+#include "polly-ext/CodeGen/Guard.h"
+#include "polly-ext/Model/Environment.h"
 #include "llvm/IR/MDBuilder.h"
 
 namespace pollyforward {
@@ -45,77 +46,6 @@ Value *Generator::evaluate(const Affine &Function, const Position &At) {
   if (!Sum || Function.Constant)
     Add(Builder.getInt64(Function.Constant), 1);
   return Sum;
-}
-
-/// Lanes inside the scope are live together and need a copy each.
-static int64_t copiesOf(const ScratchLayout &Layout) {
-  int64_t Copies = 1;
-  for (const TreeNode *Loop : Layout.Scope)
-    Copies *= Loop->Jam;
-  return Copies;
-}
-
-static bool isPerThread(const ScratchLayout &Layout) {
-  return any_of(Layout.Scope, [](TreeNode *Loop) { return Loop->Parallel; });
-}
-
-Value *Generator::allocateOnStack(const ScratchLayout &Layout) {
-  return allocate(Layout.Array->getElementType(),
-                  Layout.Elements.value_or(0) * copiesOf(Layout),
-                  "polly.scratch");
-}
-
-Value *Generator::allocateScratch(Value *Proceed) {
-  Value *Limit = Builder.getInt64(uint64_t{options::MaxScratchMiB} << 20);
-  for (const ScratchLayout &Layout : Tree.Layouts) {
-    ArrayHandle &Handle = Storage[&Layout];
-    Value *Bytes =
-        Builder.getInt64(copiesOf(Layout) * Layout.Array->getElemSizeInBytes());
-    for (const ScratchLayout::Axis &Axis : Layout.Axes) {
-      Value *Extent = evaluate(Axis.Extent);
-      Handle.Sizes.push_back(publish(Extent));
-      // An extent means nothing where the array is not used, or the check has
-      // failed. Saturating makes any such value safe.
-      if (!Layout.fitsStack())
-        Bytes = Builder.CreateIntrinsic(
-            Intrinsic::umul_fix_sat, Builder.getInt64Ty(),
-            {Bytes,
-             Builder.CreateBinaryIntrinsic(Intrinsic::smax,
-                                           Builder.CreateFreeze(Extent),
-                                           Builder.getInt64(1)),
-             Builder.getInt32(0)});
-    }
-    if (Layout.fitsStack()) {
-      if (!isPerThread(Layout))
-        Handle.Base = publish(allocateOnStack(Layout));
-      continue;
-    }
-    Proceed =
-        Builder.CreateLogicalAnd(Proceed, Builder.CreateICmpULE(Bytes, Limit));
-    Limit = Builder.CreateSub(Limit, Bytes);
-    Type *Size = DL.getIntPtrType(Builder.getContext());
-    Instruction *Memory = nullptr;
-    emitBranch(Proceed, [&] {
-      Memory = Builder.CreateMalloc(Size, Builder.getInt8Ty(),
-                                    Builder.CreateTrunc(Bytes, Size), nullptr,
-                                    nullptr, "polly.scratch");
-    });
-    PHINode *Base = Builder.CreatePHI(Memory->getType(), 2);
-    for (BasicBlock *Pred : predecessors(Base->getParent()))
-      Base->addIncoming(Pred == Memory->getParent()
-                            ? static_cast<Value *>(Memory)
-                            : Constant::getNullValue(Memory->getType()),
-                        Pred);
-    Proceed = Builder.CreateIsNotNull(Base);
-    Handle.Base = publish(Base);
-    OnHeap.push_back(Base);
-  }
-  return Proceed;
-}
-
-void Generator::freeScratch() {
-  for (Value *Base : OnHeap)
-    Builder.CreateFree(Base);
 }
 
 /// Behind the run-time check a written array meets no other. The declaration
@@ -220,6 +150,8 @@ Value *Generator::address(const TreeNode &Node, unsigned Access,
     if (Layout.Array == Facts.Array && is_contained(Layout.Users, &Node))
       return scratchAddress(Layout, Subscripts, At, Shift);
 
+  if (int64_t Rows = M.Env->Windows.lookup(Facts.Array))
+    Subscripts.front() = Builder.CreateAnd(Subscripts.front(), Rows - 1);
   const ArrayHandle &Handle = Arrays[Facts.Array];
   Value *Row = Builder.getInt64(0);
   for (auto [Subscript, Size] : zip(Subscripts, Handle.Sizes))

@@ -1,11 +1,11 @@
 //===- CodeGen.cpp - From the loop tree to LLVM IR ------------------------===//
 
 #include "polly-ext/CodeGen/CodeGen.h"
-#include "polly-ext/CodeGen/Generator.h"
-#include "polly-ext/Prepare/FlatIndices.h"
+#include "polly-ext/CodeGen/Guard.h"
+#include "polly-ext/Model/Gate.h"
 #include "polly-ext/Prepare/Survey.h"
+#include "polly-ext/Report/Counts.h"
 #include "polly/CodeGen/CodeGeneration.h"
-#include "polly/CodeGen/IslAst.h"
 #include "polly/CodeGen/PerfMonitor.h"
 #include "polly/CodeGen/Utils.h"
 #include "llvm/Analysis/DomTreeUpdater.h"
@@ -13,71 +13,6 @@
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace pollyforward {
-
-static isl::ast_expr both(isl::ast_expr A, isl::ast_expr B) {
-  return isl::manage(isl_ast_expr_and(A.release(), B.release()));
-}
-
-/// Polly takes arrays whose addresses were loaded from one array, such as two
-/// members of a struct, to be disjoint. This checks that they are.
-static isl::ast_expr checkSiblings(Scop &S, const isl::ast_build &Build,
-                                   isl::ast_expr Check) {
-  auto Origin = [](const Scop::MinMaxAccessTy &Range) {
-    return ScopArrayInfo::getFromId(Range.first.get_tuple_id(isl::dim::set))
-        ->getBasePtrOriginSAI();
-  };
-  auto Runs = [&](const Scop::MinMaxAccessTy &Range) {
-    return !provedEmpty(Range.first.domain().intersect_params(S.getContext()));
-  };
-  auto EndsBefore = [&](const Scop::MinMaxAccessTy &A,
-                        const Scop::MinMaxAccessTy &B) {
-    return Build.access_from(A.second).address_of().le(
-        Build.access_from(B.first).address_of());
-  };
-  for (const auto &[Written, Read] : S.getAliasGroups())
-    for (const Scop::MinMaxAccessTy &A : Written)
-      for (const Scop::MinMaxAccessTy &B : concat<const Scop::MinMaxAccessTy>(
-               ArrayRef(&A + 1, Written.end()), ArrayRef(Read)))
-        if (Origin(A) && Origin(A) == Origin(B) && Runs(A) && Runs(B))
-          Check = both(
-              Check, isl::manage(isl_ast_expr_or(EndsBefore(A, B).release(),
-                                                 EndsBefore(B, A).release())));
-  return Check;
-}
-
-/// Adds that the arrays with 32-bit indices are small enough for them. Polly
-/// fails the check if a product overflows.
-static isl::ast_expr checkNarrowIndices(Model &M, const isl::ast_build &Build,
-                                        isl::ast_expr Check) {
-  for (auto [Array, LastRow] : zip(M.Narrow, M.LastRows)) {
-    if (provedEmpty(LastRow.domain().intersect_params(M.S.getContext())))
-      continue;
-    isl_ast_expr *Elements = Build.expr_from(LastRow.add_constant(1)).release();
-    for (unsigned Dim = 1; Dim < Array->getNumberOfDimensions(); ++Dim)
-      Elements = isl_ast_expr_mul(
-          Elements,
-          Build
-              .expr_from(isl::manage(isl_pw_aff_project_domain_on_params(
-                  Array->getDimensionSizePw(Dim).release())))
-              .release());
-    Check = both(Check, isl::manage(Elements).le(isl::ast_expr::from_val(
-                            isl::val(M.S.getIslCtx(), MaxNarrowIndex))));
-  }
-  return Check;
-}
-
-isl::ast_expr buildRunTimeCheck(Model &M) {
-  Scop &S = M.S;
-  isl::set Context = S.getContext();
-  isl::ast_expr Ours = isl::ast_build::from_context(Context).expr_from(M.Check);
-  S.setContext(Context.intersect_params(M.Check));
-  isl::ast_build Build = isl::ast_build::from_context(S.getContext());
-  isl::ast_expr Check =
-      both(checkNarrowIndices(M, Build, Ours),
-           checkSiblings(S, Build, IslAst::buildRunCondition(S, Build)));
-  S.setContext(Context);
-  return Check;
-}
 
 Generator::Generator(LoopTree &Tree, PollyIRBuilder &Builder,
                      ScopAnnotator &Annotator, BasicBlock *StartBlock)
@@ -96,88 +31,115 @@ void Generator::emitTree() {
   Base->eraseFromParent();
 }
 
-/// The new code has no lifetime markers. Left in the fallback alone, they
-/// would let the backend overlap objects that the new code uses together.
+/// The new code has no lifetime markers, and a local must have all of its
+/// markers or none: any that is left lets the backend take it for dead.
 static void removeLifetimeMarkers(Scop &S) {
+  SmallSetVector<Value *, 4> Locals;
   for (BasicBlock *BB : S.blocks())
-    for (Instruction &Inst : make_early_inc_range(*BB))
+    for (Instruction &Inst : *BB)
       if (Inst.isLifetimeStartOrEnd())
-        Inst.eraseFromParent();
+        Locals.insert(Inst.getOperand(0));
+  for (Value *Local : Locals)
+    if (isa<AllocaInst>(Local))
+      for (User *Marker : make_early_inc_range(Local->users()))
+        if (cast<Instruction>(Marker)->isLifetimeStartOrEnd())
+          cast<Instruction>(Marker)->eraseFromParent();
 }
 
-/// The function may now call malloc, free or the OpenMP runtime.
-static void forgetPurity(Function &F) {
-  for (Attribute::AttrKind Kind :
-       {Attribute::Memory, Attribute::NoFree, Attribute::NoSync})
-    F.removeFnAttr(Kind);
+namespace {
+
+/// The region, a fork in front of it, and an empty path from there around it.
+struct Bypass {
+  Bypass(Scop &S, RegionInfo &RI) : S(S), RI(RI) {
+    simplifyRegion(&S.getRegion(), S.getDT(), S.getLI(), &RI);
+    std::tie(Path, Fork) = executeScopConditionally(
+        S, ConstantInt::getFalse(S.getFunction().getContext()), *S.getDT(), RI,
+        *S.getLI());
+    End = Path.second->getTerminator();
+  }
+  Bypass(const Bypass &) = delete;
+  Bypass &operator=(const Bypass &) = delete;
+
+  /// The function's other regions are still to be modelled.
+  ~Bypass() {
+    for (BasicBlock &BB : S.getFunction())
+      if (!RI.getRegionFor(&BB))
+        RI.setRegionFor(&BB, S.getRegion().getParent());
+  }
+
+  /// Leaves the fork on the original. No value that leaves the SCoP has been
+  /// merged, so the path must not rejoin it.
+  void abandon() const {
+    DomTreeUpdater Updater(S.getDT(), DomTreeUpdater::UpdateStrategy::Eager);
+    changeToUnreachable(End, false, &Updater);
+    for (BasicBlock *DeadEnd : {Path.first, Path.second})
+      S.getLI()->removeBlock(DeadEnd);
+  }
+
+  Scop &S;
+  RegionInfo &RI;
+  BranchInst *Fork = nullptr;
+  BBPair Path;
+  Instruction *End = nullptr;
+};
+
+} // namespace
+
+/// Keeps the attributes of \p F true, and gives its workers their share.
+static void updateAttributes(Function &F, ArrayRef<Function *> Workers,
+                             bool CallsLibrary) {
+  for (Function *Worker : Workers)
+    for (Attribute Each : F.getAttributes().getFnAttrs())
+      if (isInherited(Each))
+        Worker->addFnAttr(Each);
+  if (CallsLibrary || !Workers.empty())
+    for (Attribute::AttrKind Kind :
+         {Attribute::Memory, Attribute::NoFree, Attribute::NoSync})
+      F.removeFnAttr(Kind);
+  F.addFnAttr("polly-optimized");
 }
 
 bool generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
                   SmallVectorImpl<Function *> &Outlined) {
   Scop &S = Tree.M.S;
   Function &F = S.getFunction();
-  simplifyRegion(&S.getRegion(), S.getDT(), S.getLI(), &RI);
-  auto [Ends, Branch] = executeScopConditionally(
-      S, ConstantInt::getFalse(F.getContext()), *S.getDT(), RI, *S.getLI());
-  auto [Start, Exiting] = Ends;
-  BasicBlock *Merge = Exiting->getUniqueSuccessor();
-  removeLifetimeMarkers(S);
-
+  Bypass Around(S, RI);
   ScopAnnotator Annotator;
   PollyIRBuilder Builder(F.getContext(), ConstantFolder(),
                          IRInserter(Annotator));
   auto MoveBefore = [&](Instruction *Inst) {
     Builder.SetInsertPoint(Inst->getParent(), Inst->getIterator());
   };
-  Generator Nodes(Tree, Builder, Annotator, Start);
-  Nodes.allocateNewArrays(Ends);
+  Generator Code(Tree, Builder, Annotator, Around.Path.first);
+  Code.allocateNewArrays(Around.Path);
   if (PerfMonitoring) {
     PerfMonitor Monitor(S, F.getParent());
     Monitor.initialize();
-    Monitor.insertRegionStart(Branch);
-    Monitor.insertRegionEnd(Merge->getTerminator());
+    Monitor.insertRegionStart(Around.Fork);
+    Monitor.insertRegionEnd(Around.End->getSuccessor(0)->getTerminator());
   }
 
-  MoveBefore(Branch);
-  bool Allocates =
-      PerfMonitoring ||
-      !all_of(Tree.Layouts, std::mem_fn(&ScratchLayout::fitsStack));
-  bool Preloaded = Nodes.preloadInvariantLoads();
-  if (Preloaded) {
-    for (Loop *L : S.getLI()->getLoopsInPreorder())
-      if (S.contains(L))
-        addStringMetadataToLoop(L, DoneAttribute, 1);
-    // Only from here on: the hoisted loads run even if the check fails.
-    S.setContext(S.getContext().intersect_params(Tree.M.Check));
-    Nodes.addParameters(S.getContext().release());
-    Branch->setCondition(Nodes.allocateScratch(Nodes.createRTC(Check.copy())));
-    MoveBefore(Start->getTerminator());
-    Nodes.emitTree();
-    Nodes.finalize();
-    Builder.SetInsertPoint(Merge, Merge->getFirstInsertionPt());
-    Nodes.freeScratch();
-  } else {
-    // The branch stays on the original. No value that leaves the SCoP has been
-    // merged, so the new path must not rejoin it.
-    DomTreeUpdater Updater(S.getDT(), DomTreeUpdater::UpdateStrategy::Eager);
-    changeToUnreachable(Exiting->getTerminator(), false, &Updater);
-    for (BasicBlock *DeadEnd : {Start, Exiting})
-      S.getLI()->removeBlock(DeadEnd);
+  Guard Entry(Code);
+  MoveBefore(Around.Fork);
+  if (!Entry.fetchParameters()) {
+    Around.abandon();
+    return false;
   }
-  for (BasicBlock &BB : F)
-    if (!RI.getRegionFor(&BB))
-      RI.setRegionFor(&BB, S.getRegion().getParent());
+  Around.Fork->setCondition(Entry.test(Check));
+  removeLifetimeMarkers(S);
+  for (Loop *L : S.getLI()->getLoopsInPreorder())
+    if (S.contains(L))
+      addStringMetadataToLoop(L, DoneAttribute, 1);
 
-  for (Function *Worker : Nodes.getParallelSubfunctions()) {
-    for (Attribute Each : F.getAttributes().getFnAttrs())
-      if (Each.isStringAttribute())
-        Worker->addFnAttr(Each);
-    Outlined.push_back(Worker);
-  }
-  if (Allocates || !Outlined.empty())
-    forgetPurity(F);
-  F.addFnAttr("polly-optimized");
-  return Preloaded;
+  MoveBefore(Around.Path.first->getTerminator());
+  Entry.placeScratch();
+  Code.emitTree();
+  Entry.releaseScratch();
+  Code.finalize();
+  append_range(Outlined, Code.getParallelSubfunctions());
+  updateAttributes(F, Code.getParallelSubfunctions(),
+                   Entry.mayAllocate() || PerfMonitoring || isCounting());
+  return true;
 }
 
 } // namespace pollyforward

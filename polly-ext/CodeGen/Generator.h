@@ -26,6 +26,8 @@ public:
   void emitTree();
 
 private:
+  friend class Guard;
+
   /// Where in the tree code is being emitted.
   struct Position {
     /// The enclosing loops, and their counters for the first lane.

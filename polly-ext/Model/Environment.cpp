@@ -1,15 +1,29 @@
 //===- Environment.cpp - What surrounds a model ---------------------------===//
 
 #include "polly-ext/Model/Environment.h"
+#include "polly-ext/Model/Gate.h"
+#include "polly-ext/Model/Library.h"
 #include "polly-ext/Support/Options.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 
 namespace pollyforward {
 
+static bool canMoveToThreads(Scop &S, const TargetLibraryInfo &TLI) {
+  return all_of(S.blocks(), [&](BasicBlock *BB) {
+    return all_of(
+        *BB, [&](Instruction &Inst) { return isThreadAgnostic(Inst, TLI); });
+  });
+}
+
 void surveyEnvironment(Model &M, const TargetLibraryInfo &TLI) {
-  M.Env->Threads = options::pollyFlag("polly-parallel");
-  if (!TLI.has(LibFunc_malloc) || !TLI.has(LibFunc_free))
-    M.Env->Heap = Refusal::NoHeap;
+  Function &F = M.S.getFunction();
+  M.Env->Heap = whyNoHeap(F, TLI);
+  if (!options::pollyFlag("polly-parallel"))
+    return;
+  M.Env->Threads = hasThreads(F, TLI) && canMoveToThreads(M.S, TLI);
+  if (!M.Env->Threads)
+    M.Log.record({ActionKind::Parallel, nullptr, nullptr,
+                  hasThreads(F, TLI) ? Refusal::OpaqueCall
+                                     : Refusal::UnsupportedFunction});
 }
 
 } // namespace pollyforward

@@ -29,7 +29,19 @@ struct StridedLayout {
   Value *RowOffset = nullptr;
 };
 
+/// A condition that is no isl expression. It is tested after those that are.
+struct LateCondition {
+  /// What its failing means, for people.
+  std::string Failure;
+  /// Must not branch.
+  std::function<Value *(IRBuilderBase &)> Emit;
+};
+
+struct NestPrice;
+
 struct Environment {
+  /// The function that the code will end up in, if not the SCoP's own.
+  Function *Host = nullptr;
   /// Why the new code must not allocate, if it must not.
   Outcome Heap;
   /// Whether the user asked for threads, and the nest can run on them.
@@ -38,9 +50,23 @@ struct Environment {
   /// associative and commutative integer operation. Their instances may meet
   /// there in any order, though not at the same time.
   DenseSet<std::pair<const ScopStmt *, const ScopArrayInfo *>> Reorderable;
+  /// What the nest costs as written; null until it is estimated.
+  std::shared_ptr<const NestPrice> AsWritten;
   /// Tested before the rest of the run-time check.
   SmallVector<LeastProduct, 1> Worthwhile;
   DenseMap<const ScopArrayInfo *, StridedLayout> Strided;
+  /// Dead temporaries that keep only so many rows, a power of two: the first
+  /// subscript is taken modulo that. Zero for a candidate that stays whole.
+  MapVector<const ScopArrayInfo *, int64_t> Windows;
+
+  /// Pairs of ranges, each from a first element to one past a last, that the
+  /// run-time check keeps apart.
+  std::vector<std::pair<Scop::MinMaxAccessTy, Scop::MinMaxAccessTy>> Apart;
+  std::vector<LateCondition> LateConditions;
+  /// The check that buildRunTimeCheck gave last, and its parts, each with what
+  /// its failing means.
+  isl::ast_expr WholeCheck;
+  SmallVector<std::pair<StringRef, isl::ast_expr>, 3> Stages;
 };
 
 /// Decides on the heap and on threads.

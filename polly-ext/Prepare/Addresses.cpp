@@ -9,6 +9,7 @@
 
 #include "polly-ext/Prepare/Prepare.h"
 #include "llvm/Analysis/DomTreeUpdater.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -17,21 +18,46 @@ namespace pollyforward {
 
 constexpr unsigned MaxGuardsSearched = 4;
 
+namespace {
+
+/// Replaces one part of an expression. Unlike LLVM's rewriters it passes on no
+/// wrap flags, which would hold for the result everywhere in the function.
+struct Substitution : SCEVRewriteVisitor<Substitution> {
+  Substitution(ScalarEvolution &SE, const SCEV *Unknown, const SCEV *Number,
+               const Loop *First)
+      : SCEVRewriteVisitor(SE), Unknown(Unknown), Number(Number), First(First) {
+  }
+
+  const SCEV *visitUnknown(const SCEVUnknown *Expr) {
+    return Expr == Unknown ? Number : Expr;
+  }
+  const SCEV *visitAddRecExpr(const SCEVAddRecExpr *Walk) {
+    if (Walk->getLoop() == First)
+      return visit(Walk->getStart());
+    auto Operands = map_to_vector(
+        Walk->operands(), [&](const SCEV *Operand) { return visit(Operand); });
+    return SE.getAddRecExpr(Operands, Walk->getLoop(), SCEV::FlagAnyWrap);
+  }
+
+  const SCEV *Unknown, *Number;
+  /// The loop that is in its first iteration.
+  const Loop *First;
+};
+
+} // namespace
+
 /// \p Expr where \p Variable is known to equal \p Fixed.
 static const SCEV *assuming(const SCEV *Expr, Value *Variable,
                             ConstantInt *Fixed, ScalarEvolution &SE) {
   const SCEV *Known = SE.getSCEV(Variable), *Number = SE.getSCEV(Fixed);
-  if (isa<SCEVUnknown>(Known)) {
-    ValueToSCEVMapTy Values{{Variable, Number}};
-    return SCEVParameterRewriter::rewrite(Expr, SE, Values);
-  }
+  if (isa<SCEVUnknown>(Known))
+    return Substitution(SE, Known, Number, nullptr).visit(Expr);
   auto *Counter = dyn_cast<SCEVAddRecExpr>(Known);
   if (!Counter || !Counter->isAffine() || !Counter->hasNoSelfWrap() ||
       Counter->getStart() != Number ||
       !SE.isKnownNonZero(Counter->getStepRecurrence(SE)))
     return Expr;
-  LoopToScevMapT First{{Counter->getLoop(), SE.getZero(Fixed->getType())}};
-  return SCEVLoopAddRecRewriter::rewrite(Expr, First, SE);
+  return Substitution(SE, nullptr, nullptr, Counter->getLoop()).visit(Expr);
 }
 
 /// Whether \p Candidate equals what \p Phi receives from \p From.
@@ -60,6 +86,23 @@ static bool equalOnEdge(Value *Candidate, PHINode &Phi, BasicBlock *From,
   return Mine == Theirs;
 }
 
+/// Whether \p Candidate may be poison on an edge on which \p Phi is not, as
+/// 0 * n is where 0 is not.
+static bool addsPoison(Value *Candidate, PHINode &Phi, FunctionState &State) {
+  ScalarEvolution &SE = State.SE;
+  return SCEVExprContains(SE.getSCEV(Candidate), [&](const SCEV *Part) {
+    auto *Unknown = dyn_cast<SCEVUnknown>(Part);
+    return Unknown &&
+           !isGuaranteedNotToBeUndefOrPoison(Unknown->getValue(), nullptr, &Phi,
+                                             &State.DT) &&
+           !all_of(Phi.incoming_values(), [&](Value *Incoming) {
+             SmallPtrSet<const Value *, 8> Sources;
+             SE.getPoisonGeneratingValues(Sources, SE.getSCEV(Incoming));
+             return Sources.contains(Unknown->getValue());
+           });
+  });
+}
+
 bool recomputeAddresses(FunctionState &State) {
   bool Changed = false;
   for (BasicBlock *BB : State.blocksInLoops()) {
@@ -71,9 +114,11 @@ bool recomputeAddresses(FunctionState &State) {
           Phi.getNumIncomingValues() > MaxGuardsSearched)
         continue;
       for (Value *Candidate : Phi.incoming_values()) {
-        if (!all_of(Phi.blocks(), [&](BasicBlock *From) {
-              return equalOnEdge(Candidate, Phi, From, State.SE);
-            }))
+        if (!all_of(Phi.blocks(),
+                    [&](BasicBlock *From) {
+                      return equalOnEdge(Candidate, Phi, From, State.SE);
+                    }) ||
+            addsPoison(Candidate, Phi, State))
           continue;
         // Or else the expander would find the PHI itself.
         State.SE.forgetValue(&Phi);

@@ -5,7 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "polly-ext/Prepare/Prepare.h"
+#include "polly-ext/Prepare/MemoryCalls.h"
+#include "polly-ext/Model/Gate.h"
 #include "llvm/Analysis/ScalarEvolutionDivision.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -30,24 +31,35 @@ static const SCEV *countElements(const SCEV *Bytes, uint64_t Size,
   const SCEV *Divisor = SE.getConstant(Bytes->getType(), Size);
   const SCEV *Count = nullptr, *Rest = nullptr;
   SCEVDivision::divide(SE, Bytes, Divisor, &Count, &Rest);
-  return Rest->isZero() ? Count : nullptr;
+  if (!Rest->isZero())
+    return nullptr;
+  // The quotient is right only modulo the width. If Count * Size cannot wrap,
+  // it is exact or else negative, and no object is as large as that.
+  unsigned Room = Bytes->getType()->getIntegerBitWidth() - Log2_64(Size);
+  return SE.getSignedRange(Count).getMinSignedBits() <= Room
+             ? Count
+             : SE.getUDivExpr(Bytes, Divisor);
 }
 
-static bool expand(MemIntrinsic &Call, FunctionState &State) {
+bool expandMemoryCall(MemIntrinsic &Call, FunctionState &State) {
   auto *Fill = dyn_cast<MemSetInst>(&Call);
   auto *Copy = dyn_cast<MemCpyInst>(&Call);
-  if (Call.isVolatile() || (Fill ? !isa<ConstantInt>(Fill->getValue()) : !Copy))
+  if (Call.isVolatile() || Call.isForceInlined() ||
+      (Fill ? !isa<ConstantInt>(Fill->getValue()) : !Copy))
     return false;
   Type *Ty = elementType(Call.getRawDest(), State);
   if (!Ty && Copy)
     Ty = elementType(Copy->getRawSource(), State);
   const DataLayout &DL = State.F.getDataLayout();
   if (!Ty || !(Ty->isIntegerTy() || Ty->isFloatTy() || Ty->isDoubleTy()) ||
+      !isExactType(Ty, State.F) ||
       Ty->getPrimitiveSizeInBits() != DL.getTypeAllocSizeInBits(Ty))
     return false;
   // A struct may hold pointers or padding, which only a byte copy preserves.
   uint64_t Size = DL.getTypeAllocSize(Ty);
-  const SCEV *Bytes = State.SE.getSCEV(Call.getLength());
+  const SCEV *Bytes = State.SE.getTruncateOrZeroExtend(
+      State.SE.getSCEV(Call.getLength()),
+      DL.getIndexType(Call.getRawDest()->getType()));
   const SCEV *Count = countElements(Bytes, Size, State.SE);
   SCEVExpander Expander(State.SE, "polly.count");
   if (!Count ||
@@ -92,7 +104,10 @@ static bool expand(MemIntrinsic &Call, FunctionState &State) {
 
   State.DT.changeImmediateDominator(Rest, Guard);
   Loop *New = State.LI.AllocateLoop();
-  State.LI.getLoopFor(Guard)->addChildLoop(New);
+  if (Loop *Outer = State.LI.getLoopFor(Guard))
+    Outer->addChildLoop(New);
+  else
+    State.LI.addTopLevelLoop(New);
   State.LI.changeLoopFor(Body, New);
   New->addBlockEntry(Body);
   State.SE.forgetBlockAndLoopDispositions();
@@ -107,7 +122,7 @@ bool expandMemoryCalls(FunctionState &State) {
         Calls.push_back(Call);
   bool Changed = false;
   for (MemIntrinsic *Call : Calls)
-    Changed |= expand(*Call, State);
+    Changed |= expandMemoryCall(*Call, State);
   return Changed;
 }
 

@@ -2,6 +2,7 @@
 
 #include "polly-ext/Prepare/Survey.h"
 #include "polly-ext/Analysis/ProgramOrder.h"
+#include "polly-ext/Model/Gate.h"
 #include "polly-ext/Prepare/Limits.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Sweeps/Sweeps.h"
@@ -114,16 +115,10 @@ Outcome screenRegion(const Region &R, LoopInfo &LI, ScalarEvolution &SE,
         (hasPragma(*L) || isDone(*L)))
       return {isDone(*L) ? Refusal::NothingToGain : Refusal::UserPragma, "",
               L->getStartLoc()};
-    for (Instruction &Inst : *BB) {
-      if (Inst.isVolatile() || Inst.isAtomic())
-        return {Refusal::VolatileOrAtomic, "", Inst.getDebugLoc()};
-      // A memset between the nests would turn its array into one of bytes.
-      auto *Call = dyn_cast<CallBase>(&Inst);
-      if ((Bounded && !InLoop && isa<MemIntrinsic>(Inst)) ||
-          (Call && (Call->isConvergent() || Call->cannotDuplicate())) ||
-          Inst.getType()->isScalableTy() || Inst.getType()->isTokenTy())
+    // A memset between the nests would turn its array into one of bytes.
+    for (Instruction &Inst : *BB)
+      if (Bounded && !InLoop && isa<MemIntrinsic>(Inst))
         return {Refusal::UnsupportedCode, "", Inst.getDebugLoc()};
-    }
   }
   return Bounded ? checkLimits(R, Blocks, LI, SE) : Outcome();
 }
@@ -139,21 +134,14 @@ bool wantsInvariantLoads(LoopInfo &LI, ScalarEvolution &SE) {
 
 SmallVector<CallInst *> findMathCalls(Function &F, LoopInfo &LI,
                                       const TargetLibraryInfo &TLI) {
-  static constexpr LibFunc Domain[] = {LibFunc_sqrt, LibFunc_sqrtf,
-                                       LibFunc_sin,  LibFunc_sinf,
-                                       LibFunc_cos,  LibFunc_cosf};
-  static constexpr LibFunc Range[] = {LibFunc_exp, LibFunc_expf, LibFunc_exp2,
-                                      LibFunc_exp2f};
   SmallVector<CallInst *> SetDomain, SetRange;
   for (Instruction &Inst : instructions(F)) {
     auto *Call = dyn_cast<CallInst>(&Inst);
-    LibFunc Callee = NotLibFunc;
-    if (!Call || Call->doesNotAccessMemory() || Call->isStrictFP() ||
-        !LI.getLoopFor(Call->getParent()) || !TLI.getLibFunc(*Call, Callee))
+    if (!Call || !LI.getLoopFor(Call->getParent()))
       continue;
-    if (is_contained(Domain, Callee))
+    if (CallKind Kind = classifyCall(*Call, TLI); Kind == CallKind::SetsDomain)
       SetDomain.push_back(Call);
-    if (is_contained(Range, Callee))
+    else if (Kind == CallKind::SetsRange)
       SetRange.push_back(Call);
   }
   return SetDomain.size() >= SetRange.size() ? SetDomain : SetRange;

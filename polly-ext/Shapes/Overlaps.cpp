@@ -6,6 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "polly-ext/Bridge/Bridge.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Shapes/Shapes.h"
 #include "polly-ext/Support/Options.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -16,25 +18,41 @@ namespace pollyforward {
 constexpr unsigned long LeastBudget = 2'000'000;
 
 std::vector<ArrayPair> findMayOverlap(Scop &S, AAResults &AA) {
-  if (!PollyUseRuntimeAliasChecks ||
-      options::pollyFlag("polly-ignore-aliasing"))
+  if (!UserSettings::read().ChecksOverlaps)
     return {};
-  // Whole objects, since accesses of different iterations may meet too.
-  MapVector<const ScopArrayInfo *, SmallSetVector<MemoryLocation, 2>> Objects;
+  SetVector<const ScopArrayInfo *> Arrays;
+  DenseMap<const ScopArrayInfo *, SmallSetVector<MDNode *, 2>> TypeTags;
+  DenseSet<const ScopArrayInfo *> InLoops;
   for (auto &[MA, Relation] : allAccesses(S))
     if (const ScopArrayInfo *Array = MA->getLatestScopArrayInfo();
-        Array->isArrayKind())
-      Objects[Array].insert(MemoryLocation::getBeforeOrAfter(
-          Array->getBasePtr(), MA->getAccessInstruction()->getAAMetadata()));
+        Array->isArrayKind()) {
+      Arrays.insert(Array);
+      TypeTags[Array].insert(MA->getAccessInstruction()->getAAMetadata().TBAA);
+    }
+  for (ScopStmt &Stmt : S)
+    for (MemoryAccess *MA : Stmt)
+      InLoops.insert(MA->getLatestScopArrayInfo());
+  // Whole objects, since accesses of different iterations may meet too. Type
+  // tags show that no store reaches a later load, which is enough for a hoisted
+  // one. Other loads could move past a store that reuses their storage.
+  auto MayMeet = [&](const ScopArrayInfo *A, const ScopArrayInfo *B) {
+    bool Typed = !InLoops.contains(A) || !InLoops.contains(B);
+    auto Object = [&](const ScopArrayInfo *Array, MDNode *Tag) {
+      AAMDNodes Tags;
+      Tags.TBAA = Typed ? Tag : nullptr;
+      return MemoryLocation::getBeforeOrAfter(Array->getBasePtr(), Tags);
+    };
+    for (MDNode *Mine : TypeTags[A])
+      for (MDNode *Theirs : TypeTags[B])
+        if (!AA.isNoAlias(Object(A, Mine), Object(B, Theirs)))
+          return true;
+    return false;
+  };
   std::vector<ArrayPair> Pairs;
-  for (auto [Index, First] : enumerate(Objects))
-    for (auto &[Second, Places] : drop_begin(Objects, Index + 1))
-      if (any_of(First.second, [&, &Places = Places](const MemoryLocation &A) {
-            return any_of(Places, [&](const MemoryLocation &B) {
-              return !AA.isNoAlias(A, B);
-            });
-          }))
-        Pairs.emplace_back(First.first, Second);
+  for (auto [Index, First] : enumerate(Arrays))
+    for (const ScopArrayInfo *Second : drop_begin(Arrays, Index + 1))
+      if (MayMeet(First, Second))
+        Pairs.emplace_back(First, Second);
   return Pairs;
 }
 
@@ -120,7 +138,7 @@ Refusal assumeNoOverlap(Model &M) {
       return Refusal::OverBudget;
     if (!Bounded)
       return Refusal::MayAlias;
-    M.S.addAliasGroup(A.Range, B.Range);
+    M.Env->Apart.emplace_back(A.Range.front(), B.Range.front());
   }
   return Limit.exceeded() ? Refusal::OverBudget : Refusal::None;
 }

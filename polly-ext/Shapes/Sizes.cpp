@@ -1,6 +1,8 @@
 //===- Sizes.cpp - Assumptions about run-time sizes -----------------------===//
 
 #include "polly-ext/Analysis/ProgramOrder.h"
+#include "polly-ext/Model/Environment.h"
+#include "polly-ext/Model/Gate.h"
 #include "polly-ext/Shapes/Shapes.h"
 #include "polly-ext/Support/Options.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
@@ -138,6 +140,8 @@ static Refusal assumeInsideRows(Model &M) {
     Budget Limit(M.S.getIslCtx(), options::stepBudget());
     for (auto &[MA, Relation] : allAccesses(M.S)) {
       const ScopArrayInfo *Array = MA->getLatestScopArrayInfo();
+      if (M.Env->Strided.contains(Array))
+        continue;
       for (unsigned Dim = 1; Dim < Array->getNumberOfDimensions(); ++Dim) {
         isl::set Outside =
             whereOutside(Relation.range(), Dim, Array->getDimensionSizePw(Dim));
@@ -172,6 +176,8 @@ Refusal assumeUsualSizes(Model &M) {
 }
 
 void assumeInsideObjects(Model &M) {
+  if (watchesLoads(M.S.getFunction()))
+    return;
   SetVector<const ScopArrayInfo *> Wanted;
   for (ScopStmt &Stmt : M.S)
     for (MemoryAccess *MA : Stmt)
@@ -191,6 +197,7 @@ void assumeInsideObjects(Model &M) {
       Rows =
           Size && !Size->isZero() ? Rows / Size->getAPInt().getZExtValue() : 0;
     }
+    // A local with lifetime markers loses them if the new code is generated.
     if (!Rows || CanBeNull || !isa<GlobalVariable, AllocaInst>(Base) ||
         Base->getPointerAlignment(DL) < M.alignmentOf(Array))
       continue;

@@ -3,6 +3,17 @@
 #include "polly-ext/Support/Options.h"
 #include "polly/CodeGen/CodeGeneration.h"
 
+// The types of Polly's enumerated options, which its headers leave out. An
+// option may be used only as the type that it has.
+// NOLINTBEGIN(performance-enum-size)
+enum class GranularityChoice { BasicBlocks, ScalarIndependence, Stores };
+namespace polly {
+enum PassPositionChoice { POSITION_EARLY, POSITION_BEFORE_VECTORIZER };
+enum OptimizerChoice { OPTIMIZER_NONE, OPTIMIZER_ISL };
+enum CodeGenChoice { CODEGEN_FULL, CODEGEN_AST, CODEGEN_NONE };
+} // namespace polly
+// NOLINTEND(performance-enum-size)
+
 namespace pollyforward::options {
 
 cl::opt<bool> Enabled("polly-forward", cl::init(true),
@@ -45,7 +56,7 @@ static cl::opt<unsigned>
     MaxOps("polly-forward-max-ops", cl::init(100000),
            cl::desc("Most isl operations for one question; 0 for no limit"));
 
-static cl::Option &lookup(StringRef Name) {
+cl::Option &pollyOption(StringRef Name) {
   cl::Option *Option = cl::getRegisteredOptions().lookup(Name);
   if (!Option)
     reportFatalUsageError("PollyForward needs an LLVM 22 with Polly; this one "
@@ -63,21 +74,36 @@ unsigned long questionBudget() {
 unsigned long stepBudget() { return 20UL * MaxOps; }
 
 cl::opt<bool> &pollyFlag(StringRef Name) {
-  return static_cast<cl::opt<bool> &>(lookup(Name));
+  return static_cast<cl::opt<bool> &>(pollyOption(Name));
 }
 
 unsigned pollyLimit(StringRef Name) {
-  return static_cast<cl::opt<unsigned> &>(lookup(Name));
+  return static_cast<cl::opt<unsigned> &>(pollyOption(Name));
 }
 
-bool given(StringRef Name) { return lookup(Name).getNumOccurrences() > 0; }
+bool given(StringRef Name) { return pollyOption(Name).getNumOccurrences() > 0; }
 
-std::pair<Choice &, Choice> pollyChoice(StringRef Name, StringRef Word) {
-  auto &Option = static_cast<cl::opt<Choice> &>(lookup(Name));
-  Choice Value{};
+template <typename Enum>
+static std::pair<Choice &, Choice> choiceOf(StringRef Name, StringRef Word) {
+  static_assert(sizeof(Enum) == sizeof(Choice));
+  auto &Option = static_cast<cl::opt<Enum> &>(pollyOption(Name));
+  Enum Value{};
   if (Option.getParser().parse(Option, Name, Word, Value))
     reportFatalInternalError("-" + Name + " has no value " + Word);
-  return {Option.getValue(), Value};
+  return {reinterpret_cast<Choice &>(Option.getValue()),
+          static_cast<Choice>(Value)};
+}
+
+std::pair<Choice &, Choice> pollyChoice(StringRef Name, StringRef Word) {
+  if (Name == "polly-position")
+    return choiceOf<PassPositionChoice>(Name, Word);
+  if (Name == "polly-optimizer")
+    return choiceOf<OptimizerChoice>(Name, Word);
+  if (Name == "polly-code-generation")
+    return choiceOf<CodeGenChoice>(Name, Word);
+  if (Name == "polly-stmt-granularity")
+    return choiceOf<GranularityChoice>(Name, Word);
+  reportFatalInternalError("the type of -" + Name + " is not known");
 }
 
 bool chosen(StringRef Name, StringRef Word) {

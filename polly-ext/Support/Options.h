@@ -26,6 +26,7 @@ extern cl::opt<unsigned> MaxDistance;
 unsigned long questionBudget();
 unsigned long stepBudget();
 
+cl::Option &pollyOption(StringRef Name);
 /// One of Polly's own Boolean options.
 cl::opt<bool> &pollyFlag(StringRef Name);
 /// One of Polly's own unsigned options.
@@ -34,7 +35,7 @@ unsigned pollyLimit(StringRef Name);
 /// Whether the user gave one of Polly's options.
 bool given(StringRef Name);
 /// Polly keeps its enumerations private; each has this representation.
-enum Choice : unsigned {};
+enum __attribute__((may_alias)) Choice : unsigned {};
 /// One of Polly's enumerated options, and its value named \p Word.
 std::pair<Choice &, Choice> pollyChoice(StringRef Name, StringRef Word);
 

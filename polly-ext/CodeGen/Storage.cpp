@@ -1,0 +1,169 @@
+//===- Storage.cpp - Where scratch arrays are stored ----------------------===//
+//
+// Those of a small constant size are on the stack. The others share one block,
+// which is on the stack too if it turns out small, and else from malloc.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/CodeGen/Guard.h"
+#include "polly-ext/Model/Environment.h"
+#include "polly-ext/Model/Library.h"
+#include "polly-ext/Support/Options.h"
+#include "llvm/IR/InstIterator.h"
+
+namespace pollyforward {
+
+constexpr uint64_t SmallBlockBytes = 4096, BlockAlignment = 64;
+/// So little may stay in the frame of any function.
+constexpr uint64_t HarmlessBytes = 128;
+
+/// Lanes inside the scope are live together and need a copy each.
+static int64_t copiesOf(const ScratchLayout &Layout) {
+  int64_t Copies = 1;
+  for (const TreeNode *Loop : Layout.Scope)
+    Copies *= Loop->Jam;
+  return Copies;
+}
+
+bool isPerThread(const ScratchLayout &Layout) {
+  return any_of(Layout.Scope, [](TreeNode *Loop) { return Loop->Parallel; });
+}
+
+Value *Generator::allocateOnStack(const ScratchLayout &Layout) {
+  return allocate(Layout.Array->getElementType(),
+                  Layout.Elements.value_or(0) * copiesOf(Layout),
+                  "polly.scratch");
+}
+
+/// Rounded up to the block's alignment. An extent means nothing where its array
+/// is not used; any value is safe, as each factor and product is capped.
+Value *Guard::bytesOf(const ScratchLayout &Layout) {
+  auto Capped = [&](Value *V) {
+    return Builder.CreateBinaryIntrinsic(Intrinsic::smin, V,
+                                         Builder.getInt64(INT32_MAX));
+  };
+  Value *Bytes =
+      Builder.getInt64(copiesOf(Layout) * Layout.Array->getElemSizeInBytes());
+  for (const ScratchLayout::Axis &Axis : Layout.Axes) {
+    Value *Extent = Builder.CreateBinaryIntrinsic(
+        Intrinsic::smax, Builder.CreateFreeze(Code.evaluate(Axis.Extent)),
+        Builder.getInt64(1));
+    Bytes = Capped(Builder.CreateMul(Bytes, Capped(Extent)));
+  }
+  return Builder.CreateAnd(
+      Builder.CreateAdd(Bytes, Builder.getInt64(BlockAlignment - 1)),
+      -BlockAlignment);
+}
+
+void Guard::allocateHeap() {
+  auto InBlock = make_filter_range(
+      Code.Tree.Layouts, [](auto &Layout) { return !Layout.fitsStack(); });
+  if (InBlock.empty())
+    return;
+  Value *Total = onlyIf(Passed, [&] {
+    Value *Sum = Builder.getInt64(0);
+    for (const ScratchLayout &Layout : InBlock)
+      Sum = Builder.CreateAdd(bytesOf(Layout), Sum);
+    return Sum;
+  });
+  // Below the cap of bytesOf, and within any size_t.
+  uint64_t Limit =
+      std::min<uint64_t>(uint64_t{options::MaxScratchMiB} << 20, INT32_MAX);
+  Value *Small =
+      Builder.CreateICmpULE(Total, Builder.getInt64(SmallBlockBytes));
+  Heap = onlyIf(
+      Builder.CreateAnd(Builder.CreateNot(Small),
+                        Builder.CreateICmpULE(Total, Builder.getInt64(Limit))),
+      [&] {
+        return emitAllocation(
+            Builder,
+            Builder.CreateAdd(Total, Builder.getInt64(BlockAlignment)));
+      });
+  require("there was no scratch memory", [&] {
+    return Builder.CreateOr(Small, Builder.CreateIsNotNull(Heap));
+  });
+}
+
+/// Whether a frame of \p F may be on the stack many times over.
+static bool mayRecurse(Function &F) {
+  return !F.doesNotRecurse() && any_of(instructions(F), [](Instruction &Inst) {
+    auto *Call = dyn_cast<CallBase>(&Inst);
+    return Call && !isa<IntrinsicInst>(Call) && !Call->isInlineAsm() &&
+           !Call->doesNotReturn() && !Call->hasFnAttr(Attribute::NoCallback);
+  });
+}
+
+/// Where the function may recurse, the storage is there only while the new code
+/// runs, which calls nothing that could.
+Value *Guard::allocateStack(uint64_t Bytes) {
+  Type *Ty = ArrayType::get(Builder.getInt8Ty(), Bytes);
+  AllocaInst *Storage = nullptr;
+  if (Bytes > HarmlessBytes &&
+      mayRecurse(Code.M.Env->Host ? *Code.M.Env->Host : Code.S.getFunction())) {
+    SavedStack = SavedStack ? SavedStack : Builder.CreateStackSave();
+    Storage = Builder.CreateAlloca(Ty, nullptr, "polly.scratch");
+  } else {
+    Storage = InFrame.emplace_back(Code.allocate(Ty, 1, "polly.scratch"));
+    Builder.CreateLifetimeStart(Storage);
+  }
+  Storage->setAlignment(Align(Bytes > HarmlessBytes ? BlockAlignment : 16));
+  return Storage;
+}
+
+void Guard::placeScratch() {
+  Value *Next = nullptr;
+  if (Heap) {
+    Value *Padding = Builder.CreateAnd(
+        Builder.CreateNeg(Builder.CreatePtrToInt(Heap, Builder.getInt64Ty())),
+        BlockAlignment - 1);
+    Next = Builder.CreateSelect(Builder.CreateIsNull(Heap),
+                                allocateStack(SmallBlockBytes),
+                                Builder.CreatePtrAdd(Heap, Padding));
+  }
+  for (const ScratchLayout &Layout : Code.Tree.Layouts) {
+    auto &Handle = Code.Storage[&Layout];
+    for (const ScratchLayout::Axis &Axis : Layout.Axes)
+      Handle.Sizes.push_back(Code.publish(Code.evaluate(Axis.Extent)));
+    if (!Layout.fitsStack()) {
+      Handle.Base = Code.publish(Next);
+      Next = Builder.CreatePtrAdd(Next, bytesOf(Layout));
+    } else if (!isPerThread(Layout)) {
+      // One element for each lane becomes a register.
+      Handle.Base =
+          Code.publish(Layout.Elements == 1
+                           ? Code.allocateOnStack(Layout)
+                           : allocateStack(*Layout.Elements * copiesOf(Layout) *
+                                           Layout.Array->getElemSizeInBytes()));
+    }
+  }
+}
+
+Value *Guard::allocateIf(Value *Proceed) {
+  Passed = Proceed;
+  allocateHeap();
+  placeScratch();
+  if (Heap)
+    Code.OnHeap.push_back(Heap);
+  return Passed;
+}
+
+Value *Generator::allocateScratch(Value *Proceed) {
+  return Guard(*this).allocateIf(Proceed);
+}
+
+void Generator::freeScratch() {
+  for (Value *Block : OnHeap)
+    emitRelease(Builder, Block);
+}
+
+void Guard::releaseScratch() {
+  for (AllocaInst *Storage : InFrame)
+    Builder.CreateLifetimeEnd(Storage);
+  if (SavedStack)
+    Builder.CreateStackRestore(SavedStack);
+  if (Heap)
+    Code.emitBranch(Builder.CreateIsNotNull(Heap),
+                    [&] { emitRelease(Builder, Heap); });
+}
+
+} // namespace pollyforward

@@ -1,0 +1,108 @@
+//===- Library.cpp - Calls that the new code makes to libraries -----------===//
+
+#include "polly-ext/Model/Library.h"
+#include "polly-ext/Support/Options.h"
+#include "llvm/Transforms/Utils/BuildLibCalls.h"
+
+namespace pollyforward {
+
+/// The function that gives errno's address; none on a system that we do not
+/// know to have a C library.
+static StringRef errnoFunction(const Triple &Target) {
+  if (Target.isAndroid() || Target.isOSNetBSD() || Target.isOSOpenBSD())
+    return "__errno";
+  if (Target.isOSLinux())
+    return "__errno_location";
+  if (Target.isOSDarwin() || Target.isOSFreeBSD())
+    return "__error";
+  return Target.isOSWindows() && !Target.isOSCygMing() ? "_errno" : "";
+}
+
+/// Whether \p Name in \p M can only be a library's function.
+static bool isLibraryName(const Module &M, StringRef Name) {
+  const GlobalValue *Holder = M.getNamedValue(Name);
+  return !Holder || (isa<Function>(Holder) && Holder->isDeclaration());
+}
+
+bool canFindErrno(const Module &M) {
+  StringRef Name = errnoFunction(M.getTargetTriple());
+  return !Name.empty() && isLibraryName(M, Name);
+}
+
+/// The callers of \p F may be real-time even if it is not marked itself.
+static bool isRealTime(const Function &F) {
+  return any_of(*F.getParent(), [](const Function &Each) {
+    return Each.hasFnAttribute(Attribute::SanitizeRealtime);
+  });
+}
+
+Outcome whyNoHeap(const Function &F, const TargetLibraryInfo &TLI) {
+  const Module &M = *F.getParent();
+  if (!options::MaxScratchMiB)
+    return {Refusal::NoHeap, "-polly-forward-max-scratch is 0"};
+  if (isRealTime(F))
+    return {Refusal::NoHeap, "it may run in a real-time function"};
+  if (!canFindErrno(M) || !isLibFuncEmittable(&M, &TLI, LibFunc_malloc) ||
+      !isLibFuncEmittable(&M, &TLI, LibFunc_free))
+    return {Refusal::NoHeap, "the program may have no C library"};
+  if (!isLibraryName(M, "malloc") || !isLibraryName(M, "free"))
+    return {Refusal::NoHeap, "the file defines its own"};
+  return {};
+}
+
+/// Polly's calls of the runtime are right only for 64-bit long. A sanitizer
+/// does not see the runtime's synchronisation and its writes.
+bool hasThreads(const Function &F, const TargetLibraryInfo &TLI) {
+  const Module &M = *F.getParent();
+  return M.getDataLayout().getPointerSize() == 8 &&
+         !M.getTargetTriple().isOSWindows() && canFindErrno(M) &&
+         TLI.has(LibFunc_malloc) && !isRealTime(F) &&
+         !F.hasFnAttribute(Attribute::SanitizeThread) &&
+         !F.hasFnAttribute(Attribute::SanitizeMemory) &&
+         none_of(M.global_values(), [](const GlobalValue &Each) {
+           return !Each.isDeclaration() &&
+                  (Each.getName().starts_with("GOMP_") ||
+                   Each.getName().starts_with("__kmpc_"));
+         });
+}
+
+static CallInst *callLibrary(IRBuilderBase &Builder, StringRef Name,
+                             Type *Result, ArrayRef<Value *> Arguments) {
+  Module &M = *Builder.GetInsertBlock()->getModule();
+  auto Types = map_to_vector(Arguments, std::mem_fn(&Value::getType));
+  CallInst *Call = Builder.CreateCall(
+      M.getOrInsertFunction(Name, FunctionType::get(Result, Types, false)),
+      Arguments);
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::NoCallback);
+  return Call;
+}
+
+Value *emitErrnoAddress(IRBuilderBase &Builder) {
+  const Module &M = *Builder.GetInsertBlock()->getModule();
+  assert(canFindErrno(M));
+  return callLibrary(Builder, errnoFunction(M.getTargetTriple()),
+                     Builder.getPtrTy(), {});
+}
+
+/// Volatile, since LLVM need not believe that these calls write errno.
+static CallInst *callKeepingErrno(IRBuilderBase &Builder, StringRef Name,
+                                  Type *Result, Value *Argument) {
+  Value *Errno = emitErrnoAddress(Builder);
+  Value *Old = Builder.CreateLoad(Builder.getInt32Ty(), Errno, true);
+  CallInst *Call = callLibrary(Builder, Name, Result, Argument);
+  Builder.CreateStore(Old, Errno, true);
+  return Call;
+}
+
+Value *emitAllocation(IRBuilderBase &Builder, Value *Bytes) {
+  Type *Size = Builder.getIntPtrTy(Builder.GetInsertBlock()->getDataLayout());
+  return callKeepingErrno(Builder, "malloc", Builder.getPtrTy(),
+                          Builder.CreateTrunc(Bytes, Size));
+}
+
+void emitRelease(IRBuilderBase &Builder, Value *Memory) {
+  callKeepingErrno(Builder, "free", Builder.getVoidTy(), Memory);
+}
+
+} // namespace pollyforward

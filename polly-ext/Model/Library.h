@@ -1,0 +1,27 @@
+//===- Library.h - Calls that the new code makes to libraries ---*- C++ -*-===//
+
+#ifndef POLLY_EXT_MODEL_LIBRARY_H
+#define POLLY_EXT_MODEL_LIBRARY_H
+
+#include "polly-ext/Report/Journal.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+
+namespace pollyforward {
+
+/// Why code in \p F must not call malloc, if it must not.
+Outcome whyNoHeap(const Function &F, const TargetLibraryInfo &TLI);
+
+/// Whether \p F can call an OpenMP runtime.
+bool hasThreads(const Function &F, const TargetLibraryInfo &TLI);
+
+/// Whether emitErrnoAddress may be used in \p M.
+bool canFindErrno(const Module &M);
+Value *emitErrnoAddress(IRBuilderBase &Builder);
+
+/// malloc and free, leaving errno as it is. \p Bytes must fit size_t.
+Value *emitAllocation(IRBuilderBase &Builder, Value *Bytes);
+void emitRelease(IRBuilderBase &Builder, Value *Memory);
+
+} // namespace pollyforward
+
+#endif

@@ -1,0 +1,155 @@
+//===- ModelFaults.cpp - Where Polly's model is not the code --------------===//
+
+#include "polly-ext/Verify/ModelFaults.h"
+#include "polly-ext/Model/Gate.h"
+#include "polly-ext/Model/Trust.h"
+#include "polly-ext/Shapes/Shapes.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/Loads.h"
+#include "llvm/Analysis/ValueTracking.h"
+
+namespace pollyforward {
+
+bool keepsAccessOrder(Scop &S) {
+  struct Latest {
+    Instruction *Access = nullptr, *Write = nullptr;
+  };
+  DenseMap<std::pair<BasicBlock *, const ScopArrayInfo *>, Latest> Seen;
+  for (ScopStmt &Stmt : S)
+    for (MemoryAccess *MA : Stmt) {
+      if (!Stmt.isBlockStmt() || !MA->isOriginalArrayKind())
+        continue;
+      Instruction *Inst = MA->getAccessInstruction();
+      Latest &Last = Seen[{Inst->getParent(), MA->getOriginalScopArrayInfo()}];
+      auto Precedes = [&](Instruction *Other) {
+        return Other && Inst->comesBefore(Other);
+      };
+      if (Precedes(MA->isWrite() ? Last.Access : Last.Write))
+        return false;
+      if (!Precedes(Last.Access))
+        Last.Access = Inst;
+      if (MA->isWrite())
+        Last.Write = Inst;
+    }
+  return true;
+}
+
+bool keepsAddresses(Scop &S) {
+  for (auto &[MA, Relation] : allAccesses(S)) {
+    const ScopArrayInfo *Array = MA->getLatestScopArrayInfo();
+    unsigned Dims = Array->getNumberOfDimensions();
+    auto *Row = Dims > 1
+                    ? dyn_cast<SCEVMulExpr>(Array->getDimensionSize(Dims - 1))
+                    : nullptr;
+    if (!Row || !isa<SCEVConstant>(Row->getOperand(0)) || !MA->isAffine() ||
+        MA->getNumSubscripts() < 2)
+      continue;
+    const SCEV *Column = MA->getSubscript(MA->getNumSubscripts() - 1);
+    // { Stmt[] }
+    isl::set Negative = isl::manage(isl_pw_aff_pos_set(
+        S.getPwAffOnly(Column, MA->getAccessInstruction()->getParent())
+            .neg()
+            .release()));
+    isl::set Runs = Relation.domain().reset_tuple_id();
+    if (!Negative.space().has_equal_tuples(Runs.space()).is_true() ||
+        !provedEmpty(Negative.intersect(Runs)))
+      return false;
+  }
+  return true;
+}
+
+/// The model does not know that calls write errno.
+static bool mayReachErrno(Scop &S, const TargetLibraryInfo &TLI) {
+  return any_of(S.blocks(),
+                [&](BasicBlock *BB) {
+                  return any_of(*BB, [&](Instruction &Inst) {
+                    return setsErrno(Inst, TLI);
+                  });
+                }) &&
+         any_of(S.arrays(), [](const ScopArrayInfo *Array) {
+           return Array->isArrayKind() &&
+                  mayBeErrno(Array->getBasePtr(), Array->getElementType());
+         });
+}
+
+/// A long double leaves the end of its element as it was.
+static bool sharesPadding(Scop &S) {
+  DenseMap<const ScopArrayInfo *, bool> Padded;
+  return any_of(S.access_functions(), [&](const auto &MA) {
+    if (!MA->isOriginalArrayKind())
+      return false;
+    bool Mine = MA->getElementType()->isX86_FP80Ty();
+    return Padded.try_emplace(MA->getOriginalScopArrayInfo(), Mine)
+               .first->second != Mine;
+  });
+}
+
+/// Hoisted loads run before the overlap check. If a store may change one, then
+/// another that takes its address or its condition from it may fault.
+static Instruction *findStaleLoad(Scop &S, AAResults &AA) {
+  SmallVector<Instruction *> Stale;
+  for (InvariantEquivClassTy &Class : S.getInvariantAccesses())
+    for (MemoryAccess *MA : Class.InvariantAccesses) {
+      Instruction *Load = MA->getAccessInstruction();
+      MemoryLocation Read = wholeObject(*Load, true);
+      if (any_of(S.access_functions(), [&](const auto &Other) {
+            return Other->isWrite() && Other->isOriginalArrayKind() &&
+                   Other->getOriginalScopArrayInfo() !=
+                       MA->getOriginalScopArrayInfo() &&
+                   !AA.isNoAlias(
+                       Read, wholeObject(*Other->getAccessInstruction(), true));
+          }))
+        Stale.push_back(Load);
+    }
+  auto IsStale = [&](const SCEV *Expr) {
+    return SCEVExprContains(Expr, [&](const SCEV *Part) {
+      return isa<SCEVUnknown>(Part) &&
+             is_contained(Stale, cast<SCEVUnknown>(Part)->getValue());
+    });
+  };
+  for (InvariantEquivClassTy &Class : S.getInvariantAccesses())
+    for (MemoryAccess *MA : Class.InvariantAccesses) {
+      auto *Load = cast<LoadInst>(MA->getAccessInstruction());
+      Value *Address = Load->getPointerOperand();
+      isl::set Runs = Class.ExecutionContext.gist_params(S.getContext());
+      bool Guarded = any_of(S.parameters(), [&](const SCEV *Parameter) {
+        int At =
+            Runs.find_dim_by_id(isl::dim::param, S.getIdForParam(Parameter));
+        return At >= 0 && IsStale(Parameter) &&
+               !Runs.involves_dims(isl::dim::param, At, 1).is_false();
+      });
+      if (IsStale(S.getSE()->getSCEV(Address)) ||
+          (Guarded && !isDereferenceablePointer(Address, Load->getType(),
+                                                Load->getDataLayout())))
+        return Load;
+    }
+  return nullptr;
+}
+
+Outcome admitModel(Scop &S, AAResults &AA, const TargetLibraryInfo &TLI) {
+  auto Unsupported = [](const char *Detail, DebugLoc Loc = {}) {
+    return Outcome(Refusal::UnsupportedCode, Detail, std::move(Loc));
+  };
+  if (mayReachErrno(S, TLI))
+    return {Refusal::OpaqueCall,
+            "an array might be errno; -fno-math-errno would help"};
+  if (!keepsAccessOrder(S))
+    return Unsupported("its statements would reorder two accesses");
+  if (!keepsAddresses(S))
+    return Unsupported(
+        "a subscript reaches back from a row whose predecessor is skipped");
+  if (sharesPadding(S))
+    return Unsupported("an array of long double is also used as another type");
+  // Bounds and subscripts are generated in 64 bits.
+  if (any_of(S.parameters(), [](const SCEV *Parameter) {
+        return Parameter->getType()->getScalarSizeInBits() > 64;
+      }))
+    return Unsupported("a bound or a subscript has more than 64 bits");
+  if (Instruction *Load = findStaleLoad(S, AA))
+    return {Refusal::MovingBase,
+            "a store may change what a load's address or condition comes from",
+            Load->getDebugLoc()};
+  return {};
+}
+
+} // namespace pollyforward
