@@ -14,7 +14,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from bench import DRIVERS, FLAGS, Program, mllvm, processor_time, programs
+from bench import FLAGS, mllvm, processor_time
+from suites import DRIVERS, Program, programs
 
 
 def compile_with(program: Program, flags: list[str], folder: str) -> str:

@@ -1,33 +1,32 @@
-// D = alpha A B C + beta D, through T = alpha A B.
+// Y = a (U V) W + b Y.
 #include "classic.h"
-enum { NI = SCALED(340), NJ = SCALED(380), NK = SCALED(420), NL = SCALED(460) };
+enum { H = SCALED(340), P = SCALED(420), Q = SCALED(380), W = SCALED(460) };
 
-KERNEL kernel(int ni, int nj, int nk, int nl, double alpha, double beta,
-              double T[DIM(ni, NI)][DIM(nj, NJ)], double A[DIM(ni, NI)][DIM(nk, NK)],
-              double B[DIM(nk, NK)][DIM(nj, NJ)], double C[DIM(nj, NJ)][DIM(nl, NL)],
-              double D[DIM(ni, NI)][DIM(nl, NL)]) {
-  for (int i = 0; i < ni; i++)
-    for (int j = 0; j < nj; j++) {
-      T[i][j] = 0;
-      for (int k = 0; k < nk; k++)
-        T[i][j] += alpha * A[i][k] * B[k][j];
+KERNEL kernel(int h, int p, int q, int w, double a, double b, double U[DIM(h, H)][DIM(p, P)],
+              double V[DIM(p, P)][DIM(q, Q)], double W[DIM(q, Q)][DIM(w, W)],
+              double UV[DIM(h, H)][DIM(q, Q)], double Y[DIM(h, H)][DIM(w, W)]) {
+  for (int r = 0; r < h; r++)
+    for (int c = 0; c < q; c++) {
+      UV[r][c] = 0;
+      for (int t = 0; t < p; t++)
+        UV[r][c] += U[r][t] * V[t][c];
     }
-  for (int i = 0; i < ni; i++)
-    for (int j = 0; j < nl; j++) {
-      D[i][j] *= beta;
-      for (int k = 0; k < nj; k++)
-        D[i][j] += T[i][k] * C[k][j];
+  for (int r = 0; r < h; r++)
+    for (int c = 0; c < w; c++) {
+      Y[r][c] *= b;
+      for (int t = 0; t < q; t++)
+        Y[r][c] += a * UV[r][t] * W[t][c];
     }
 }
 
 int main(void) {
-  const int ni = SIZE(NI), nj = SIZE(NJ), nk = SIZE(NK), nl = SIZE(NL);
-  ARRAY(T, ni * nj);
-  ARRAY(A, ni * nk);
-  ARRAY(B, nk * nj);
-  ARRAY(C, nj * nl);
-  ARRAY(D, ni * nl);
-  TIME(1, kernel(ni, nj, nk, nl, 1.5, 1.2, (void *)T, (void *)A, (void *)B, (void *)C, (void *)D));
-  RESULT(D, ni * nl);
+  const int h = SIZE(H), p = SIZE(P), q = SIZE(Q), w = SIZE(W);
+  ARRAY(U, h * p);
+  ARRAY(V, p * q);
+  ARRAY(W, q * w);
+  ARRAY(UV, h * q);
+  ARRAY(Y, h * w);
+  TIME(1, kernel(h, p, q, w, 0.75, 1.25, (void *)U, (void *)V, (void *)W, (void *)UV, (void *)Y));
+  RESULT(Y, h * w);
   FINISH();
 }

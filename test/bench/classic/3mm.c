@@ -1,41 +1,34 @@
-// G = (A B) (C D).
+// A chain of four matrices, bracketed as Y = (S T) (U V).
 #include "classic.h"
-enum { NI = SCALED(300), NJ = SCALED(330), NK = SCALED(350), NL = SCALED(370), NM = SCALED(390) };
+enum { H = SCALED(300), P = SCALED(350), Q = SCALED(330), S = SCALED(390), W = SCALED(370) };
 
-KERNEL kernel(int ni, int nj, int nk, int nl, int nm, double E[DIM(ni, NI)][DIM(nj, NJ)],
-              double A[DIM(ni, NI)][DIM(nk, NK)], double B[DIM(nk, NK)][DIM(nj, NJ)],
-              double F[DIM(nj, NJ)][DIM(nl, NL)], double C[DIM(nj, NJ)][DIM(nm, NM)],
-              double D[DIM(nm, NM)][DIM(nl, NL)], double G[DIM(ni, NI)][DIM(nl, NL)]) {
-  for (int i = 0; i < ni; i++)
-    for (int j = 0; j < nj; j++) {
-      E[i][j] = 0;
-      for (int k = 0; k < nk; k++)
-        E[i][j] += A[i][k] * B[k][j];
+KERNEL kernel(int h, int p, int q, int s, int w, double S[DIM(h, H)][DIM(p, P)],
+              double T[DIM(p, P)][DIM(q, Q)], double U[DIM(q, Q)][DIM(s, S)],
+              double V[DIM(s, S)][DIM(w, W)], double ST[DIM(h, H)][DIM(q, Q)],
+              double UV[DIM(q, Q)][DIM(w, W)], double Y[DIM(h, H)][DIM(w, W)]) {
+#define MULTIPLY(result, left, right, rows, terms, columns) \
+  for (int r = 0; r < rows; r++)                            \
+    for (int c = 0; c < columns; c++) {                     \
+      result[r][c] = 0;                                     \
+      for (int t = 0; t < terms; t++)                       \
+        result[r][c] += left[r][t] * right[t][c];           \
     }
-  for (int i = 0; i < nj; i++)
-    for (int j = 0; j < nl; j++) {
-      F[i][j] = 0;
-      for (int k = 0; k < nm; k++)
-        F[i][j] += C[i][k] * D[k][j];
-    }
-  for (int i = 0; i < ni; i++)
-    for (int j = 0; j < nl; j++) {
-      G[i][j] = 0;
-      for (int k = 0; k < nj; k++)
-        G[i][j] += E[i][k] * F[k][j];
-    }
+  MULTIPLY(ST, S, T, h, p, q)
+  MULTIPLY(UV, U, V, q, s, w)
+  MULTIPLY(Y, ST, UV, h, q, w)
 }
 
 int main(void) {
-  const int ni = SIZE(NI), nj = SIZE(NJ), nk = SIZE(NK), nl = SIZE(NL), nm = SIZE(NM);
-  ARRAY(E, ni * nj);
-  ARRAY(A, ni * nk);
-  ARRAY(B, nk * nj);
-  ARRAY(F, nj * nl);
-  ARRAY(C, nj * nm);
-  ARRAY(D, nm * nl);
-  ARRAY(G, ni * nl);
-  TIME(1, kernel(ni, nj, nk, nl, nm, (void *)E, (void *)A, (void *)B, (void *)F, (void *)C, (void *)D, (void *)G));
-  RESULT(G, ni * nl);
+  const int h = SIZE(H), p = SIZE(P), q = SIZE(Q), s = SIZE(S), w = SIZE(W);
+  ARRAY(S, h * p);
+  ARRAY(T, p * q);
+  ARRAY(U, q * s);
+  ARRAY(V, s * w);
+  ARRAY(ST, h * q);
+  ARRAY(UV, q * w);
+  ARRAY(Y, h * w);
+  TIME(1, kernel(h, p, q, s, w, (void *)S, (void *)T, (void *)U, (void *)V, (void *)ST, (void *)UV, (void
+                 *)Y));
+  RESULT(Y, h * w);
   FINISH();
 }

@@ -1,29 +1,29 @@
-// The two products of a BiCG step: q = A p and s = A' r.
+// The two products of a biconjugate gradient step, K u and K' v, in one pass over K.
 #include "classic.h"
-enum { M = SCALED(900), N = SCALED(1100) };
+enum { H = SCALED(1100), W = SCALED(900) };
 
-KERNEL kernel(int m, int n, double A[DIM(n, N)][DIM(m, M)], double s[DIM(m, M)],
-              double q[DIM(n, N)], double p[DIM(m, M)], double r[DIM(n, N)]) {
-  for (int j = 0; j < m; j++)
-    s[j] = 0;
-  for (int i = 0; i < n; i++) {
-    q[i] = 0;
-    for (int j = 0; j < m; j++) {
-      s[j] += r[i] * A[i][j];
-      q[i] += A[i][j] * p[j];
+KERNEL kernel(int h, int w, double K[DIM(h, H)][DIM(w, W)], double u[DIM(w, W)],
+              double v[DIM(h, H)], double Ku[DIM(h, H)], double Kv[DIM(w, W)]) {
+  for (int c = 0; c < w; c++)
+    Kv[c] = 0;
+  for (int r = 0; r < h; r++) {
+    Ku[r] = 0;
+    for (int c = 0; c < w; c++) {
+      Ku[r] += K[r][c] * u[c];
+      Kv[c] += K[r][c] * v[r];
     }
   }
 }
 
 int main(void) {
-  const int m = SIZE(M), n = SIZE(N);
-  ARRAY(A, n * m);
-  ARRAY(s, m);
-  ARRAY(q, n);
-  ARRAY(p, m);
-  ARRAY(r, n);
-  TIME(40, kernel(m, n, (void *)A, s, q, p, r));
-  RESULT(s, m);
-  RESULT(q, n);
+  const int h = SIZE(H), w = SIZE(W);
+  ARRAY(K, h * w);
+  ARRAY(u, w);
+  ARRAY(v, h);
+  ARRAY(Ku, h);
+  ARRAY(Kv, w);
+  TIME(40, kernel(h, w, (void *)K, u, v, Ku, Kv));
+  RESULT(Ku, h);
+  RESULT(Kv, w);
   FINISH();
 }

@@ -1,5 +1,8 @@
-// Frame of the classic kernels. Each is built in two forms: with run-time sizes
-// behind a call, or with -DFIXED, with constant sizes inlined into its caller.
+// Frame of the classic kernels. The selection of algorithms is that of PolyBench/C.
+// The code and the sizes are not, so the figures are not comparable with its own.
+//
+// Each is built in two forms: with run-time sizes behind a call, or with -DFIXED,
+// with constant sizes inlined into its caller.
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -1,43 +1,42 @@
-// Pearson correlation of m variables over n observations.
+// Pearson's correlation of each pair of columns: the dot products of the centred columns, scaled to length 1.
 #include "classic.h"
-enum { M = SCALED(520), N = SCALED(600) };
+enum { H = SCALED(600), W = SCALED(520) };
 
-KERNEL kernel(int m, int n, double X[DIM(n, N)][DIM(m, M)], double R[DIM(m, M)][DIM(m, M)],
-              double mean[DIM(m, M)], double spread[DIM(m, M)]) {
-  for (int j = 0; j < m; j++) {
-    mean[j] = 0;
-    for (int i = 0; i < n; i++)
-      mean[j] += X[i][j];
-    mean[j] /= n;
+KERNEL kernel(int h, int w, double X[DIM(h, H)][DIM(w, W)], double R[DIM(w, W)][DIM(w, W)],
+              double centre[DIM(w, W)], double length[DIM(w, W)]) {
+  for (int c = 0; c < w; c++) {
+    centre[c] = 0;
+    for (int r = 0; r < h; r++)
+      centre[c] += X[r][c];
+    centre[c] /= h;
   }
-  for (int j = 0; j < m; j++) {
-    spread[j] = 0;
-    for (int i = 0; i < n; i++)
-      spread[j] += (X[i][j] - mean[j]) * (X[i][j] - mean[j]);
-    spread[j] = sqrt(spread[j] / n);
-    spread[j] = spread[j] <= 0.1 ? 1 : spread[j];
+  for (int c = 0; c < w; c++) {
+    length[c] = 0;
+    for (int r = 0; r < h; r++)
+      length[c] += (X[r][c] - centre[c]) * (X[r][c] - centre[c]);
+    length[c] = length[c] > 0 ? sqrt(length[c]) : 1;
   }
-  for (int i = 0; i < n; i++)
-    for (int j = 0; j < m; j++)
-      X[i][j] = (X[i][j] - mean[j]) / (sqrt(n) * spread[j]);
-  for (int a = 0; a < m; a++) {
+  for (int r = 0; r < h; r++)
+    for (int c = 0; c < w; c++)
+      X[r][c] = (X[r][c] - centre[c]) / length[c];
+  for (int a = 0; a < w; a++) {
     R[a][a] = 1;
-    for (int b = a + 1; b < m; b++) {
+    for (int b = a + 1; b < w; b++) {
       R[a][b] = 0;
-      for (int i = 0; i < n; i++)
-        R[a][b] += X[i][a] * X[i][b];
+      for (int r = 0; r < h; r++)
+        R[a][b] += X[r][a] * X[r][b];
       R[b][a] = R[a][b];
     }
   }
 }
 
 int main(void) {
-  const int m = SIZE(M), n = SIZE(N);
-  ARRAY(X, n * m);
-  ARRAY(R, m * m);
-  ARRAY(mean, m);
-  ARRAY(spread, m);
-  TIME(1, kernel(m, n, (void *)X, (void *)R, mean, spread));
-  RESULT(R, m * m);
+  const int h = SIZE(H), w = SIZE(W);
+  ARRAY(X, h * w);
+  ARRAY(R, w * w);
+  ARRAY(centre, w);
+  ARRAY(length, w);
+  TIME(1, kernel(h, w, (void *)X, (void *)R, centre, length));
+  RESULT(R, w * w);
   FINISH();
 }

@@ -1,27 +1,27 @@
-// Each fibre of a three-way tensor times one matrix, in place.
+// A change of basis along the last axis of a three-way tensor, in place.
 #include "classic.h"
-enum { NR = SCALED(60), NQ = SCALED(60), NP = SCALED(140) };
+enum { D = SCALED(60), H = SCALED(60), W = SCALED(140) };
 
-KERNEL kernel(int nr, int nq, int np, double A[DIM(nr, NR)][DIM(nq, NQ)][DIM(np, NP)],
-              double C[DIM(np, NP)][DIM(np, NP)], double fibre[DIM(np, NP)]) {
-  for (int r = 0; r < nr; r++)
-    for (int q = 0; q < nq; q++) {
-      for (int p = 0; p < np; p++) {
-        fibre[p] = 0;
-        for (int s = 0; s < np; s++)
-          fibre[p] += A[r][q][s] * C[s][p];
+KERNEL kernel(int d, int h, int w, double tensor[DIM(d, D)][DIM(h, H)][DIM(w, W)],
+              double basis[DIM(w, W)][DIM(w, W)], double fibre[DIM(w, W)]) {
+  for (int z = 0; z < d; z++)
+    for (int y = 0; y < h; y++) {
+      for (int x = 0; x < w; x++) {
+        fibre[x] = 0;
+        for (int t = 0; t < w; t++)
+          fibre[x] += tensor[z][y][t] * basis[t][x];
       }
-      for (int p = 0; p < np; p++)
-        A[r][q][p] = fibre[p];
+      for (int x = 0; x < w; x++)
+        tensor[z][y][x] = fibre[x];
     }
 }
 
 int main(void) {
-  const int nr = SIZE(NR), nq = SIZE(NQ), np = SIZE(NP);
-  ARRAY(A, nr * nq * np);
-  ARRAY(C, np * np);
-  ARRAY(fibre, np);
-  TIME(1, kernel(nr, nq, np, (void *)A, (void *)C, fibre));
-  RESULT(A, nr * nq * np);
+  const int d = SIZE(D), h = SIZE(H), w = SIZE(W);
+  ARRAY(tensor, d * h * w);
+  ARRAY(basis, w * w);
+  ARRAY(fibre, w);
+  TIME(1, kernel(d, h, w, (void *)tensor, (void *)basis, fibre));
+  RESULT(tensor, d * h * w);
   FINISH();
 }

@@ -1,30 +1,29 @@
-// The Levinson-Durbin recursion for a Toeplitz system.
+// Linear prediction by the Levinson-Durbin recursion. lag[k] is the autocorrelation at distance k + 1.
 #include "classic.h"
 enum { N = SCALED(4000) };
 
-KERNEL kernel(int n, double r[DIM(n, N)], double y[DIM(n, N)], double z[DIM(n, N)]) {
-  double alpha = -r[0], beta = 1;
-  y[0] = alpha;
-  for (int k = 1; k < n; k++) {
-    beta *= 1 - alpha * alpha;
-    double sum = 0;
-    for (int i = 0; i < k; i++)
-      sum += r[k - i - 1] * y[i];
-    alpha = -(r[k] + sum) / beta;
-    for (int i = 0; i < k; i++)
-      z[i] = y[i] + alpha * y[k - i - 1];
-    for (int i = 0; i < k; i++)
-      y[i] = z[i];
-    y[k] = alpha;
+KERNEL kernel(int n, double lag[DIM(n, N)], double taps[DIM(n, N)], double next[DIM(n, N)]) {
+  double error = 1;
+  for (int order = 0; order < n; order++) {
+    double miss = lag[order];
+    for (int t = 0; t < order; t++)
+      miss -= taps[t] * lag[order - 1 - t];
+    double reflection = miss / error;
+    for (int t = 0; t < order; t++)
+      next[t] = taps[t] - reflection * taps[order - 1 - t];
+    for (int t = 0; t < order; t++)
+      taps[t] = next[t];
+    taps[order] = reflection;
+    error -= reflection * miss;
   }
 }
 
 int main(void) {
   const int n = SIZE(N);
-  ARRAY(r, n);
-  ARRAY(y, n);
-  ARRAY(z, n);
-  TIME(5, kernel(n, r, y, z));
-  RESULT(y, n);
+  ARRAY(lag, n);
+  ARRAY(taps, n);
+  ARRAY(next, n);
+  TIME(5, kernel(n, lag, taps, next));
+  RESULT(taps, n);
   FINISH();
 }

@@ -1,25 +1,24 @@
-// C = alpha A B + beta C.
+// Y = a U V + b Y, a row at a time.
 #include "classic.h"
-enum { NI = SCALED(600), NJ = SCALED(660), NK = SCALED(720) };
+enum { H = SCALED(600), W = SCALED(660), P = SCALED(720) };
 
-KERNEL kernel(int ni, int nj, int nk, double alpha, double beta,
-              double C[DIM(ni, NI)][DIM(nj, NJ)], double A[DIM(ni, NI)][DIM(nk, NK)],
-              double B[DIM(nk, NK)][DIM(nj, NJ)]) {
-  for (int i = 0; i < ni; i++) {
-    for (int j = 0; j < nj; j++)
-      C[i][j] *= beta;
-    for (int k = 0; k < nk; k++)
-      for (int j = 0; j < nj; j++)
-        C[i][j] += alpha * A[i][k] * B[k][j];
+KERNEL kernel(int h, int w, int p, double a, double b, double Y[DIM(h, H)][DIM(w, W)],
+              double U[DIM(h, H)][DIM(p, P)], double V[DIM(p, P)][DIM(w, W)]) {
+  for (int r = 0; r < h; r++) {
+    for (int c = 0; c < w; c++)
+      Y[r][c] *= b;
+    for (int t = 0; t < p; t++)
+      for (int c = 0; c < w; c++)
+        Y[r][c] += a * U[r][t] * V[t][c];
   }
 }
 
 int main(void) {
-  const int ni = SIZE(NI), nj = SIZE(NJ), nk = SIZE(NK);
-  ARRAY(C, ni * nj);
-  ARRAY(A, ni * nk);
-  ARRAY(B, nk * nj);
-  TIME(1, kernel(ni, nj, nk, 1.5, 1.2, (void *)C, (void *)A, (void *)B));
-  RESULT(C, ni * nj);
+  const int h = SIZE(H), w = SIZE(W), p = SIZE(P);
+  ARRAY(Y, h * w);
+  ARRAY(U, h * p);
+  ARRAY(V, p * w);
+  TIME(1, kernel(h, w, p, 0.75, 1.25, (void *)Y, (void *)U, (void *)V));
+  RESULT(Y, h * w);
   FINISH();
 }

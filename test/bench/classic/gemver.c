@@ -1,36 +1,35 @@
-// A rank-two update of A, then x += beta A' y + z and w += alpha A x.
+// K += p q' + s t', then mid += b K' in + shift, then out += a K mid.
 #include "classic.h"
 enum { N = SCALED(1000) };
 
-KERNEL kernel(int n, double alpha, double beta, double A[DIM(n, N)][DIM(n, N)],
-              double u1[DIM(n, N)], double v1[DIM(n, N)], double u2[DIM(n, N)],
-              double v2[DIM(n, N)], double w[DIM(n, N)], double x[DIM(n, N)], double y[DIM(n, N)],
-              double z[DIM(n, N)]) {
-  for (int i = 0; i < n; i++)
-    for (int j = 0; j < n; j++)
-      A[i][j] = A[i][j] + u1[i] * v1[j] + u2[i] * v2[j];
-  for (int i = 0; i < n; i++)
-    for (int j = 0; j < n; j++)
-      x[i] += beta * A[j][i] * y[j];
-  for (int i = 0; i < n; i++)
-    x[i] += z[i];
-  for (int i = 0; i < n; i++)
-    for (int j = 0; j < n; j++)
-      w[i] += alpha * A[i][j] * x[j];
+KERNEL kernel(int n, double a, double b, double K[DIM(n, N)][DIM(n, N)], double p[DIM(n, N)],
+              double q[DIM(n, N)], double s[DIM(n, N)], double t[DIM(n, N)], double in[DIM(n, N)],
+              double shift[DIM(n, N)], double mid[DIM(n, N)], double out[DIM(n, N)]) {
+  for (int r = 0; r < n; r++)
+    for (int c = 0; c < n; c++)
+      K[r][c] += p[r] * q[c] + s[r] * t[c];
+  for (int c = 0; c < n; c++)
+    for (int r = 0; r < n; r++)
+      mid[c] += b * in[r] * K[r][c];
+  for (int c = 0; c < n; c++)
+    mid[c] += shift[c];
+  for (int r = 0; r < n; r++)
+    for (int c = 0; c < n; c++)
+      out[r] += a * mid[c] * K[r][c];
 }
 
 int main(void) {
   const int n = SIZE(N);
-  ARRAY(A, n * n);
-  ARRAY(u1, n);
-  ARRAY(v1, n);
-  ARRAY(u2, n);
-  ARRAY(v2, n);
-  ARRAY(w, n);
-  ARRAY(x, n);
-  ARRAY(y, n);
-  ARRAY(z, n);
-  TIME(20, kernel(n, 1.5, 1.2, (void *)A, u1, v1, u2, v2, w, x, y, z));
-  RESULT(w, n);
+  ARRAY(K, n * n);
+  ARRAY(p, n);
+  ARRAY(q, n);
+  ARRAY(s, n);
+  ARRAY(t, n);
+  ARRAY(in, n);
+  ARRAY(shift, n);
+  ARRAY(mid, n);
+  ARRAY(out, n);
+  TIME(20, kernel(n, 0.75, 1.25, (void *)K, p, q, s, t, in, shift, mid, out));
+  RESULT(out, n);
   FINISH();
 }

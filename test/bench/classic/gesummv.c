@@ -1,28 +1,28 @@
-// y = alpha A x + beta B x.
+// out = a U v + b W v.
 #include "classic.h"
 enum { N = SCALED(700) };
 
-KERNEL kernel(int n, double alpha, double beta, double A[DIM(n, N)][DIM(n, N)],
-              double B[DIM(n, N)][DIM(n, N)], double t[DIM(n, N)], double x[DIM(n, N)],
-              double y[DIM(n, N)]) {
-  for (int i = 0; i < n; i++) {
-    t[i] = y[i] = 0;
-    for (int j = 0; j < n; j++) {
-      t[i] += A[i][j] * x[j];
-      y[i] += B[i][j] * x[j];
+KERNEL kernel(int n, double a, double b, double U[DIM(n, N)][DIM(n, N)],
+              double W[DIM(n, N)][DIM(n, N)], double v[DIM(n, N)], double Uv[DIM(n, N)],
+              double out[DIM(n, N)]) {
+  for (int r = 0; r < n; r++) {
+    Uv[r] = out[r] = 0;
+    for (int c = 0; c < n; c++) {
+      Uv[r] += U[r][c] * v[c];
+      out[r] += W[r][c] * v[c];
     }
-    y[i] = alpha * t[i] + beta * y[i];
+    out[r] = a * Uv[r] + b * out[r];
   }
 }
 
 int main(void) {
   const int n = SIZE(N);
-  ARRAY(A, n * n);
-  ARRAY(B, n * n);
-  ARRAY(t, n);
-  ARRAY(x, n);
-  ARRAY(y, n);
-  TIME(60, kernel(n, 1.5, 1.2, (void *)A, (void *)B, t, x, y));
-  RESULT(y, n);
+  ARRAY(U, n * n);
+  ARRAY(W, n * n);
+  ARRAY(v, n);
+  ARRAY(Uv, n);
+  ARRAY(out, n);
+  TIME(60, kernel(n, 0.75, 1.25, (void *)U, (void *)W, v, Uv, out));
+  RESULT(out, n);
   FINISH();
 }

@@ -1,30 +1,30 @@
-// Explicit heat diffusion in a cube.
+// The heat equation in a cube by forward Euler: each point moves towards its six neighbours.
 #include "classic.h"
 enum { STEPS = SCALED(80), N = SCALED(80) };
 
-KERNEL kernel(int steps, int n, double A[DIM(n, N)][DIM(n, N)][DIM(n, N)],
-              double B[DIM(n, N)][DIM(n, N)][DIM(n, N)]) {
-  for (int t = 0; t < steps; t++) {
-    for (int i = 1; i < n - 1; i++)
-      for (int j = 1; j < n - 1; j++)
-        for (int k = 1; k < n - 1; k++)
-          B[i][j][k] = 0.125 * (A[i + 1][j][k] - 2 * A[i][j][k] + A[i - 1][j][k]) +
-                       0.125 * (A[i][j + 1][k] - 2 * A[i][j][k] + A[i][j - 1][k]) +
-                       0.125 * (A[i][j][k + 1] - 2 * A[i][j][k] + A[i][j][k - 1]) + A[i][j][k];
-    for (int i = 1; i < n - 1; i++)
-      for (int j = 1; j < n - 1; j++)
-        for (int k = 1; k < n - 1; k++)
-          A[i][j][k] = 0.125 * (B[i + 1][j][k] - 2 * B[i][j][k] + B[i - 1][j][k]) +
-                       0.125 * (B[i][j + 1][k] - 2 * B[i][j][k] + B[i][j - 1][k]) +
-                       0.125 * (B[i][j][k + 1] - 2 * B[i][j][k] + B[i][j][k - 1]) + B[i][j][k];
+KERNEL kernel(int steps, int n, double even[DIM(n, N)][DIM(n, N)][DIM(n, N)],
+              double odd[DIM(n, N)][DIM(n, N)][DIM(n, N)]) {
+  for (int step = 0; step < steps; step++) {
+    for (int z = 1; z < n - 1; z++)
+      for (int y = 1; y < n - 1; y++)
+        for (int x = 1; x < n - 1; x++)
+          odd[z][y][x] = 0.4 * even[z][y][x] +
+                         0.1 * (even[z][y][x - 1] + even[z][y][x + 1] + even[z][y - 1][x] +
+                                even[z][y + 1][x] + even[z - 1][y][x] + even[z + 1][y][x]);
+    for (int z = 1; z < n - 1; z++)
+      for (int y = 1; y < n - 1; y++)
+        for (int x = 1; x < n - 1; x++)
+          even[z][y][x] = 0.4 * odd[z][y][x] +
+                         0.1 * (odd[z][y][x - 1] + odd[z][y][x + 1] + odd[z][y - 1][x] +
+                                odd[z][y + 1][x] + odd[z - 1][y][x] + odd[z + 1][y][x]);
   }
 }
 
 int main(void) {
   const int steps = SIZE(STEPS), n = SIZE(N);
-  ARRAY(A, n * n * n);
-  ARRAY(B, n * n * n);
-  TIME(1, kernel(steps, n, (void *)A, (void *)B));
-  RESULT(A, n * n * n);
+  ARRAY(even, n * n * n);
+  ARRAY(odd, n * n * n);
+  TIME(1, kernel(steps, n, (void *)even, (void *)odd));
+  RESULT(even, n * n * n);
   FINISH();
 }

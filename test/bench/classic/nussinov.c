@@ -1,27 +1,26 @@
-// The most base pairs that an RNA sequence can form without crossings.
+// The most base pairs that each stretch of an RNA strand can form without crossings. Either its ends
+// pair up around the rest, or it splits in two. Partners differ in the lowest bit of their code.
 #include "classic.h"
 enum { N = SCALED(860) };
 
-KERNEL kernel(int n, char seq[DIM(n, N)], int table[DIM(n, N)][DIM(n, N)]) {
-#define BETTER(score) table[i][j] = table[i][j] >= (score) ? table[i][j] : (score)
-  for (int i = n - 1; i >= 0; i--)
-    for (int j = i + 1; j < n; j++) {
-      BETTER(table[i][j - 1]);
-      BETTER(table[i + 1][j]);
-      if (i < j - 1)
-        BETTER(table[i + 1][j - 1] + (seq[i] + seq[j] == 3));
-      for (int k = i + 1; k < j; k++)
-        BETTER(table[i][k] + table[k + 1][j]);
+KERNEL kernel(int n, char base[DIM(n, N)], int pairs[DIM(n, N)][DIM(n, N)]) {
+  for (int first = n - 2; first >= 0; first--)
+    for (int last = first + 1; last < n; last++) {
+      pairs[first][last] = pairs[first + 1][last - 1] + ((base[first] ^ base[last]) == 1);
+      for (int cut = first; cut < last; cut++) {
+        int split = pairs[first][cut] + pairs[cut + 1][last];
+        pairs[first][last] = split > pairs[first][last] ? split : pairs[first][last];
+      }
     }
 }
 
 int main(void) {
   const int n = SIZE(N);
-  char *seq = malloc(sizeof *seq * n);
-  for (long at = 0; at < n; at++) seq[at] = at * 7 / 3 % 4;
-  int *table = malloc(sizeof *table * n * n);
-  for (long at = 0; at < n * n; at++) table[at] = 0;
-  TIME(1, kernel(n, seq, (void *)table));
-  RESULT(table, n * n);
+  char *base = malloc(sizeof *base * n);
+  for (long at = 0; at < n; at++) base[at] = at * 7 / 3 % 4;
+  int *pairs = malloc(sizeof *pairs * n * n);
+  for (long at = 0; at < n * n; at++) pairs[at] = 0;
+  TIME(1, kernel(n, base, (void *)pairs));
+  RESULT(pairs, n * n);
   FINISH();
 }

@@ -1,26 +1,27 @@
-// C = alpha A B + beta C, for a symmetric A of which the lower half is stored.
+// Y = a S V + b Y, for a symmetric S of which the lower half is stored. Each stored element
+// serves its own row of Y and, as its mirror image, an earlier one.
 #include "classic.h"
-enum { M = SCALED(440), N = SCALED(520) };
+enum { H = SCALED(440), W = SCALED(520) };
 
-KERNEL kernel(int m, int n, double alpha, double beta, double C[DIM(m, M)][DIM(n, N)],
-              double A[DIM(m, M)][DIM(m, M)], double B[DIM(m, M)][DIM(n, N)]) {
-  for (int i = 0; i < m; i++)
-    for (int j = 0; j < n; j++) {
-      double below = 0;
-      for (int k = 0; k < i; k++) {
-        C[k][j] += alpha * B[i][j] * A[i][k];
-        below += B[k][j] * A[i][k];
+KERNEL kernel(int h, int w, double a, double b, double Y[DIM(h, H)][DIM(w, W)],
+              double S[DIM(h, H)][DIM(h, H)], double V[DIM(h, H)][DIM(w, W)]) {
+  for (int r = 0; r < h; r++)
+    for (int c = 0; c < w; c++) {
+      double own = S[r][r] * V[r][c];
+      for (int t = 0; t < r; t++) {
+        own += S[r][t] * V[t][c];
+        Y[t][c] += S[r][t] * (a * V[r][c]);
       }
-      C[i][j] = beta * C[i][j] + alpha * B[i][j] * A[i][i] + alpha * below;
+      Y[r][c] = a * own + b * Y[r][c];
     }
 }
 
 int main(void) {
-  const int m = SIZE(M), n = SIZE(N);
-  ARRAY(C, m * n);
-  ARRAY(A, m * m);
-  ARRAY(B, m * n);
-  TIME(1, kernel(m, n, 1.5, 1.2, (void *)C, (void *)A, (void *)B));
-  RESULT(C, m * n);
+  const int h = SIZE(H), w = SIZE(W);
+  ARRAY(Y, h * w);
+  ARRAY(S, h * h);
+  ARRAY(V, h * w);
+  TIME(1, kernel(h, w, 0.75, 1.25, (void *)Y, (void *)S, (void *)V));
+  RESULT(Y, h * w);
   FINISH();
 }

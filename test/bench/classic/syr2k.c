@@ -1,24 +1,24 @@
-// The lower half of C = alpha (A B' + B A') + beta C.
+// The lower half of Y = a (U V' + V U') + b Y.
 #include "classic.h"
-enum { N = SCALED(520), M = SCALED(440) };
+enum { N = SCALED(520), P = SCALED(440) };
 
-KERNEL kernel(int n, int m, double alpha, double beta, double C[DIM(n, N)][DIM(n, N)],
-              double A[DIM(n, N)][DIM(m, M)], double B[DIM(n, N)][DIM(m, M)]) {
-  for (int i = 0; i < n; i++) {
-    for (int j = 0; j <= i; j++)
-      C[i][j] *= beta;
-    for (int k = 0; k < m; k++)
-      for (int j = 0; j <= i; j++)
-        C[i][j] += A[j][k] * alpha * B[i][k] + B[j][k] * alpha * A[i][k];
+KERNEL kernel(int n, int p, double a, double b, double Y[DIM(n, N)][DIM(n, N)],
+              double U[DIM(n, N)][DIM(p, P)], double V[DIM(n, N)][DIM(p, P)]) {
+  for (int r = 0; r < n; r++) {
+    for (int c = 0; c <= r; c++)
+      Y[r][c] *= b;
+    for (int t = 0; t < p; t++)
+      for (int c = 0; c <= r; c++)
+        Y[r][c] += a * (U[r][t] * V[c][t] + V[r][t] * U[c][t]);
   }
 }
 
 int main(void) {
-  const int n = SIZE(N), m = SIZE(M);
-  ARRAY(C, n * n);
-  ARRAY(A, n * m);
-  ARRAY(B, n * m);
-  TIME(1, kernel(n, m, 1.5, 1.2, (void *)C, (void *)A, (void *)B));
-  RESULT(C, n * n);
+  const int n = SIZE(N), p = SIZE(P);
+  ARRAY(Y, n * n);
+  ARRAY(U, n * p);
+  ARRAY(V, n * p);
+  TIME(1, kernel(n, p, 0.75, 1.25, (void *)Y, (void *)U, (void *)V));
+  RESULT(Y, n * n);
   FINISH();
 }

@@ -1,23 +1,23 @@
-// The lower half of C = alpha A A' + beta C.
+// The lower half of Y = a U U' + b Y.
 #include "classic.h"
-enum { N = SCALED(620), M = SCALED(520) };
+enum { N = SCALED(620), P = SCALED(520) };
 
-KERNEL kernel(int n, int m, double alpha, double beta, double C[DIM(n, N)][DIM(n, N)],
-              double A[DIM(n, N)][DIM(m, M)]) {
-  for (int i = 0; i < n; i++) {
-    for (int j = 0; j <= i; j++)
-      C[i][j] *= beta;
-    for (int k = 0; k < m; k++)
-      for (int j = 0; j <= i; j++)
-        C[i][j] += alpha * A[i][k] * A[j][k];
+KERNEL kernel(int n, int p, double a, double b, double Y[DIM(n, N)][DIM(n, N)],
+              double U[DIM(n, N)][DIM(p, P)]) {
+  for (int r = 0; r < n; r++) {
+    for (int c = 0; c <= r; c++)
+      Y[r][c] *= b;
+    for (int t = 0; t < p; t++)
+      for (int c = 0; c <= r; c++)
+        Y[r][c] += a * U[r][t] * U[c][t];
   }
 }
 
 int main(void) {
-  const int n = SIZE(N), m = SIZE(M);
-  ARRAY(C, n * n);
-  ARRAY(A, n * m);
-  TIME(1, kernel(n, m, 1.5, 1.2, (void *)C, (void *)A));
-  RESULT(C, n * n);
+  const int n = SIZE(N), p = SIZE(P);
+  ARRAY(Y, n * n);
+  ARRAY(U, n * p);
+  TIME(1, kernel(n, p, 0.75, 1.25, (void *)Y, (void *)U));
+  RESULT(Y, n * n);
   FINISH();
 }

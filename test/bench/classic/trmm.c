@@ -1,22 +1,22 @@
-// B = alpha A' B, for a unit lower triangular A.
+// Y = a L' Y in place, for a lower triangular L with ones on its diagonal.
 #include "classic.h"
-enum { M = SCALED(500), N = SCALED(580) };
+enum { H = SCALED(500), W = SCALED(580) };
 
-KERNEL kernel(int m, int n, double alpha, double A[DIM(m, M)][DIM(m, M)],
-              double B[DIM(m, M)][DIM(n, N)]) {
-  for (int i = 0; i < m; i++)
-    for (int j = 0; j < n; j++) {
-      for (int k = i + 1; k < m; k++)
-        B[i][j] += A[k][i] * B[k][j];
-      B[i][j] *= alpha;
+KERNEL kernel(int h, int w, double a, double L[DIM(h, H)][DIM(h, H)],
+              double Y[DIM(h, H)][DIM(w, W)]) {
+  for (int r = 0; r < h; r++)
+    for (int c = 0; c < w; c++) {
+      for (int t = r + 1; t < h; t++)
+        Y[r][c] += L[t][r] * Y[t][c];
+      Y[r][c] *= a;
     }
 }
 
 int main(void) {
-  const int m = SIZE(M), n = SIZE(N);
-  ARRAY(A, m * m);
-  ARRAY(B, m * n);
-  TIME(1, kernel(m, n, 1.5, (void *)A, (void *)B));
-  RESULT(B, m * n);
+  const int h = SIZE(H), w = SIZE(W);
+  ARRAY(L, h * h);
+  ARRAY(Y, h * w);
+  TIME(1, kernel(h, w, 0.75, (void *)L, (void *)Y));
+  RESULT(Y, h * w);
   FINISH();
 }

@@ -1,0 +1,54 @@
+// Centring the columns of a 4 x 4 matrix: scratch memory from malloc would cost more than the nest.
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { N = 4, M = 4 };
+float a[N * M], out[N * M];
+
+__attribute__((noinline))
+void kernel(int n, int m, const float *a, float *out) {
+  for (int j = 0; j < m; j++) {
+    float s = 0;
+    for (int i = 0; i < n; i++)
+      s += a[i * m + j];
+    s /= n;
+    for (int i = 0; i < n; i++)
+      out[i * m + j] = a[i * m + j] - s;
+  }
+}
+
+static uint64_t hash = 0xcbf29ce484222325ull;
+static void fnv(const void *p, size_t bytes) {
+  const unsigned char *b = (const unsigned char *)p;
+  for (size_t i = 0; i < bytes; i++)
+    hash = (hash ^ b[i]) * 0x100000001b3ull;
+}
+
+static uint32_t seed = 12345u;
+static int rnd(int range) {
+  seed = seed * 1664525u + 1013904223u;
+  return (int)((seed >> 8) % (uint32_t)range);
+}
+
+static double now(void) {
+  struct timespec t;
+  clock_gettime(getenv("KERNEL_CPU_TIME") ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &t);
+  return (double)t.tv_sec + 1e-9 * (double)t.tv_nsec;
+}
+
+int main(void) {
+  volatile int vn = N, vm = M;
+  const int n = vn, m = vm;
+  for (int i = 0; i < N * M; i++) a[i] = (1 + rnd(64)) / 65.0f;
+
+  double t0 = now();
+  for (int r = 0; r < 3000000; r++)
+    kernel(n, m, a, out);
+  double t1 = now();
+
+  fnv(out, sizeof out);
+  printf("checksum %016llx\nseconds %.6f\n", (unsigned long long)hash, t1 - t0);
+  return 0;
+}
