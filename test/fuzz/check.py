@@ -4,6 +4,7 @@ As a script, `check.py HARNESS KIND SOURCE FLAGS...` succeeds if the file fails 
 """
 
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass, field
@@ -25,6 +26,8 @@ class Outcome:
     of_seeds: dict[int, str] = field(default_factory=dict)
     compared: int = 0
     dropped: int = 0
+    # Lines or functions, if the program counts.
+    new_code_ran: list[str] = field(default_factory=list)
 
     def failure(self) -> str:
         return self.of_file or next(iter(self.of_seeds.values()), "")
@@ -39,7 +42,7 @@ def attempt(command: list[str], folder: Path, seconds: int) -> tuple[str, str]:
         )
     except subprocess.TimeoutExpired:
         return "time-out", ""
-    return (f"exit {done.returncode} {done.stderr[:300]}" if done.returncode else ""), done.stdout
+    return (f"exit {done.returncode} {done.stderr[:300]}" if done.returncode else ""), done.stdout + done.stderr
 
 
 def build_harness(folder: Path) -> None:
@@ -61,7 +64,8 @@ def check(source: Path, flags: list[str], harness: Path) -> Outcome:
     subprocess.run(["clang-22", *objects], cwd=folder, check=True)
     failure, output = attempt(["./a.out"], folder, RUN_SECONDS)
     outcome = Outcome(failure and f"crash {failure}")
-    for line in [] if failure else output.splitlines():
+    outcome.new_code_ran = re.findall(r"^polly-forward: [^:]*:(\w+): the new code ran", output, re.M)
+    for line in [] if failure else re.findall(r"^\d+ .*", output, re.M):
         seed, compared, dropped, *verdict = line.split(maxsplit=3)
         outcome.compared += int(compared)
         outcome.dropped += int(dropped)

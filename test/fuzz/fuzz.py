@@ -7,6 +7,7 @@ its command, and reduced by cvise.
 import argparse
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from pathlib import Path
 import generate
 from check import CLANG, COMPILE_SECONDS, HERE, RUN_SECONDS, attempt, build_harness, check
 from generate import BATCH
-from options import options_for, without_plugin
+from options import COUNTING, options_for, without_plugin
 from tally import Tally
 
 
@@ -32,6 +33,14 @@ def reduce(source: Path, flags: list[str], harness: Path, failure: str) -> None:
     passes.write_text(json.dumps({"first": [], "main": lines, "last": []}))
     cvise = ["cvise", "--tidy", "--pass-group-file", passes.name, script.name, source.name]
     subprocess.run(cvise, cwd=source.parent, capture_output=True, check=False)
+
+
+def function_at(place: str, source: Path) -> str:
+    """A place is a line, or without debug information a function."""
+    if not place.isdigit():
+        return place
+    before = "".join(source.read_text().splitlines()[: int(place)])
+    return "".join(re.findall(r"TESTED [^(]*\((\w+)", before)[-1:])
 
 
 def run_batch(batch: int, args: argparse.Namespace, harness: Path) -> Tally:
@@ -55,10 +64,14 @@ def run_batch(batch: int, args: argparse.Namespace, harness: Path) -> Tally:
         whole = check(source, [*flags, "-mllvm", f"-polly-forward-report={name}"], harness)
         tally.totals.update({"cases compared": whole.compared, "cases dropped as undefined": whole.dropped})
         optimised, refuted = tally.read_reports(source.parent)
+        running = {function_at(place, source) for place in whole.new_code_ran}
         for seed in seeds:
             shapes = family.kernel(seed).shapes | {f"({family.name})"}
             tally.shapes.update(shapes)
-            tally.optimised_shapes.update(shapes if f"body{seed}" in optimised else ())
+            if f"body{seed}" in optimised:
+                tally.optimised_shapes.update(shapes)
+                tally.counting_shapes.update(shapes if COUNTING in flags else ())
+                tally.running_shapes.update(shapes if f"body{seed}" in running else ())
             if f"body{seed}" in refuted:
                 record(seed, "refuted")
             elif whole.of_file or seed in whole.of_seeds:

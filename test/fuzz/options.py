@@ -3,12 +3,14 @@
 import random
 from pathlib import Path
 
+COUNTING = "-polly-forward-count"
 CHANCES = {
     "-polly-process-unprofitable": 0.6,
     "-polly-position=early": 0.2,
     "-polly-parallel": 0.12,
     "-polly-parallel-force": 0.3,
     "-polly-invariant-load-hoisting": 0.12,
+    COUNTING: 0.5,
     "-polly-forward-homes=false": 0.05,
     "-polly-forward-order=false": 0.04,
     "-polly-forward-sizes=false": 0.05,

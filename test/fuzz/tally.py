@@ -16,6 +16,9 @@ class Tally:
     totals: Counter[str] = field(default_factory=Counter)
     shapes: Counter[str] = field(default_factory=Counter)
     optimised_shapes: Counter[str] = field(default_factory=Counter)
+    # Of the optimised kernels, those that count their runs, and those whose new code ran.
+    counting_shapes: Counter[str] = field(default_factory=Counter)
+    running_shapes: Counter[str] = field(default_factory=Counter)
 
     def add(self, other: "Tally") -> None:
         for name, value in vars(other).items():
@@ -39,9 +42,10 @@ class Tally:
 
     def print(self) -> None:
         if self.shapes:
-            print(" kernels optimised")
+            print(" kernels optimised  new code ran")
         for shape, count in sorted(self.shapes.items()):
-            print(f"{count:8} {self.optimised_shapes[shape]:9} {shape}")
+            ran = f"{self.running_shapes[shape]} of {self.counting_shapes[shape]}"
+            print(f"{count:8} {self.optimised_shapes[shape]:9} {ran:>13}  {shape}")
         for title, counts in (("actions in generated code", self.actions), ("totals", self.totals)):
             print(title)
             for name, count in sorted(counts.items()):
