@@ -66,7 +66,7 @@ void PollyForwardPass::cleanUp(Function &F, FunctionAnalysisManager &FAM,
   Values.run(F, FAM);
 
   turnBranchesIntoSelects(F, FAM, Log);
-  packLanes(F, FAM);
+  packLanes(F, FAM, Log);
   Passes.addPass(InstCombinePass());
   Passes.addPass(
       createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true));

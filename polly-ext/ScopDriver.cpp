@@ -11,6 +11,7 @@
 #include "polly-ext/Shapes/Assumptions.h"
 #include "polly-ext/Support/PollySettings.h"
 #include "polly-ext/Sweeps/Sweeps.h"
+#include "polly-ext/Verify/Proof.h"
 #include "polly-ext/Verify/Verify.h"
 #include "polly/CodeGen/IslAst.h"
 #include "polly/DeLICM.h"
@@ -20,6 +21,7 @@
 #include "polly/MaximalStaticExpansion.h"
 #include "polly/ScheduleOptimizer.h"
 #include "polly/Simplify.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 
 namespace pollyforward {
@@ -49,6 +51,8 @@ private:
   void extend(ExtensionPoint Point);
   void simplify(PassPhase Phase);
   void runIslScheduler();
+  void sayUnchecked(StringRef Step, StringRef Why);
+  Outcome prove(const LoopTree &Tree);
   bool estimates() const { return Steps.runs(PassPhase::CodeGen); }
 
   Model &M;
@@ -57,6 +61,8 @@ private:
   ScopRecord &Record;
   TargetTransformInfo &TTI;
   DependenceAnalysis::Result Dependences;
+  /// What the plan is proved against; set when scheduling begins.
+  std::optional<Meaning> Original;
   bool Simple = false, Broken = false;
 };
 
@@ -70,6 +76,17 @@ static std::vector<Extension> &extensions() {
 void registerStep(ExtensionPoint Point, StringRef Name,
                   std::function<void(Model &)> Body) {
   extensions().push_back({Point, Name, std::move(Body)});
+}
+
+void ScopDriver::sayUnchecked(StringRef Step, StringRef Why) {
+  std::string Text = formatv("step '{0}': {1}", Step, Why);
+  Function &F = S.getFunction();
+  // This one is printed without -Rpass-analysis too.
+  OptimizationRemarkEmitter(&F).emit(
+      OptimizationRemarkAnalysis(OptimizationRemarkAnalysis::AlwaysPrint,
+                                 "Unchecked", Record.Loc, &F.getEntryBlock())
+      << "polly-forward-verify gave up on " + Text);
+  Record.Unchecked.push_back(std::move(Text));
 }
 
 void ScopDriver::checked(StringRef Name, function_ref<void()> Body,
@@ -87,6 +104,8 @@ void ScopDriver::checked(StringRef Name, function_ref<void()> Body,
   std::string Fault = findBrokenInvariant(S);
   if (Fault.empty() && Flow)
     Fault = Flow->compare();
+  if (Fault.empty() && Flow && Flow->gaveUp())
+    sayUnchecked(Name, Flow->gaveUp());
   Broken = !Fault.empty();
   if (Broken)
     S.getFunction().getContext().emitError(
@@ -171,8 +190,18 @@ void ScopDriver::runIslScheduler() {
   M.Reordered = true;
 }
 
+/// What each access touches, to tell whether a step has redirected one.
+static SmallVector<isl::map> accessRelations(Scop &S) {
+  SmallVector<isl::map> Relations;
+  for (ScopStmt &Stmt : S)
+    for (MemoryAccess *MA : Stmt)
+      Relations.push_back(MA->getLatestAccessRelation());
+  return Relations;
+}
+
 void ScopDriver::schedule() {
   extend(ExtensionPoint::BeforeScheduling);
+  Original.emplace(M);
   if (Steps.runs(Step::Order)) {
     findExactReductions(M);
     // A reordered reduction passes on other partial results.
@@ -185,10 +214,17 @@ void ScopDriver::schedule() {
         M.Env->Reorderable.empty());
     if (options::pollyFlag("polly-print-opt-isl"))
       outs() << "Calculated schedule:\n" << S.getScheduleTree().get() << '\n';
-  } else if (Steps.runs(PassPhase::Optimization)) {
-    runIslScheduler();
   }
+  SmallVector<isl::map> Before = accessRelations(S);
+  if (!Steps.runs(Step::Order) && Steps.runs(PassPhase::Optimization))
+    runIslScheduler();
   extend(ExtensionPoint::AfterScheduling);
+  // Polly's matrix-product matcher, or a user's step, may redirect accesses to
+  // suit the new order. It has then made a new model, and answers for it.
+  if (!equal(Before, accessRelations(S),
+             [](auto &Old, auto &New) { return Old.get() == New.get(); }))
+    Original.emplace(M);
+  Original->requireCheckOf(M);
   if (M.Log.listening())
     Record.Schedule = stringFromIslObj(S.getSchedule());
   if (Steps.runs(PassPhase::ExportJScop))
@@ -213,6 +249,25 @@ static bool hasLostCall(Model &M) {
           !provedEmpty(M.S.getDomainConditions(BB).intersect_params(M.Check)))
         return true;
   return false;
+}
+
+Outcome ScopDriver::prove(const LoopTree &Tree) {
+  Verdict Answer = proveOrder(M, *Original);
+  if (Answer.proved())
+    Answer = proveCode(Tree, *Original);
+  Record.Proof = Answer.name();
+  Record.ProofDetail = Answer.Why;
+  if (Answer.proved())
+    return {};
+  if (Answer.Answer == Verdict::Unknown)
+    return {Refusal::Unproved, Answer.Why};
+  if (options::Verify)
+    S.getFunction().getContext().emitError(
+        formatv("polly-forward-verify: the plan in function '{0}' is refuted: "
+                "{1}",
+                S.getFunction().getName(), Answer.Why)
+            .str());
+  return {Refusal::Refuted, Answer.Why};
 }
 
 Outcome ScopDriver::generate(RegionInfo &RI,
@@ -240,7 +295,12 @@ Outcome ScopDriver::generate(RegionInfo &RI,
        Record.CyclesAfter * Machine::Margin >= Record.CyclesBefore))
     return Refusal::NotFaster;
 
+  M.Log.timed("windows", [&] { foldTemporaries(*Tree); });
   assumeWorthwhile(*Tree);
+  M.Log.timed("peels", [&] { addPeelsAndRemainders(*Tree); });
+  if (Outcome Proof = M.Log.timed("proof", [&] { return prove(*Tree); });
+      Proof.refused())
+    return Proof;
   bool Generated = M.Log.timed("codegen", [&] {
     isl::ast_expr Check = buildRunTimeCheck(M);
     if (M.Log.listening())

@@ -1,6 +1,7 @@
 //===- KnownContents.cpp - Which elements hold a value --------------------===//
 
 #include "polly-ext/Analysis/KnownContents.h"
+#include "polly-ext/Analysis/Conflicts.h"
 #include "polly-ext/Support/Options.h"
 #include "llvm/Analysis/ValueTracking.h"
 
@@ -79,8 +80,7 @@ bool KnownContents::survives(MemoryAccess *Witness, ScopStmt *Target,
            Place < Order.position(Source)))))
       return true;
     // { Target[] -> Writer[] }
-    isl::map Hits =
-        sameOuter(meetings(Elements, touchedElements(Write)), Level);
+    isl::map Hits = conflictingRuns(Elements, touchedElements(Write), Level);
     Hits = Order.before(Hits.reverse(), Writer, Target).reverse();
     if (provedEmpty(Hits))
       return true;
@@ -183,10 +183,11 @@ bool KnownContents::holdsConstant(Constant *C, ScopStmt *Target,
     Budget Limit(S.getIslCtx(), options::questionBudget());
     isl::map Written = touchedElements(Write);
     // { Target[] -> Writer[] }
-    isl::map ToWitness =
-        Order.before(meetings(Written, Elements), Write->getStatement(), Target)
-            .reverse()
-            .lexmax();
+    isl::map ToWitness = Order
+                             .before(conflictingRuns(Written, Elements),
+                                     Write->getStatement(), Target)
+                             .reverse()
+                             .lexmax();
     return provedSubset(Elements, ToWitness.apply_range(Written)) &&
            survives(Write, Target, ToWitness, Elements, 0);
   });

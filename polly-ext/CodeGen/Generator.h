@@ -14,6 +14,8 @@
 
 namespace pollyforward {
 
+class RegisterFile;
+
 class Generator final : public IslNodeBuilder {
 public:
   Generator(LoopTree &Tree, PollyIRBuilder &Builder, ScopAnnotator &Annotator,
@@ -27,6 +29,8 @@ public:
 
 private:
   friend class Guard;
+  friend class LoopEmitter;
+  friend class RegisterFile;
 
   /// Where in the tree code is being emitted.
   struct Position {
@@ -38,17 +42,15 @@ private:
     /// jammed loop's depth which lane it is at.
     unsigned RolledAt = 0;
     DenseMap<unsigned, Value *> RolledLanes;
-    bool MayJam = true;
-    /// Whether this runs rarely, and whether only a few iterations at a time.
-    bool Rare = false, Short = false;
+
+    Position enter(const TreeNode &Loop, Value *Counter) const;
+    SmallVector<Lane> lanes() const;
   };
 
   /// The innermost loop being emitted.
   struct Registers {
     const InnerLoop *Plan = nullptr;
-    unsigned FirstStatement = 0;
-    DenseMap<std::pair<unsigned, int64_t>, AllocaInst *> Slots;
-    DenseMap<unsigned, AllocaInst *> Flags;
+    RegisterFile *File = nullptr;
     MDNode *AccessGroup = nullptr;
   };
 
@@ -66,42 +68,21 @@ private:
   };
 
   // Loops.cpp
-  void emit(const TreeNode &Node, const Position &At,
-            std::optional<unsigned> OnlyLane = {});
-  void emitIf(const TreeNode &Node, const Position &At,
-              std::optional<unsigned> OnlyLane);
-  void emitLoop(const TreeNode &Loop, const Position &At);
-  void emitRange(const TreeNode &Loop, const Position &At, Value *First,
-                 Value *Last);
-  SmallVector<Value *> writtenFromOutside(ScopStmt &Stmt);
-  void emitParallel(const TreeNode &Loop, const Position &At);
-  void forEachLane(const Position &At, function_ref<void(Position)> Body);
-  std::pair<Value *, Value *> boundsOf(const TreeNode &Loop);
+  void emit(const TreeNode &Root, const Position &At);
+  void emit(const PlanNode &Node, const Position &At);
   void emitBranch(Value *Condition, function_ref<void()> Then,
                   function_ref<void()> Else = nullptr);
-  void emitCounted(Value *First, Value *Last, int64_t Step,
-                   ArrayRef<Metadata *> Hints,
-                   function_ref<void(Value *)> Body);
-  static Position enter(Position At, const TreeNode &Loop, Value *Counter);
-  SmallVector<Lane> lanesAt(const Position &At) const;
   void bind(const Position &At, const Lane &Shift);
-  Metadata *hint(StringRef Name, Metadata *Operand = nullptr);
+
+  // Threads.cpp
+  SmallVector<Value *> writtenFromOutside(ScopStmt &Stmt);
+  void emitParallel(const PlanNode &Threads, const Position &At);
 
   // Statements.cpp
-  void emitInnermost(const TreeNode &Loop, const Position &At, Value *First,
-                     Value *Last);
-  void seedRegisters(const TreeNode &Loop, const Position &At, Value *First,
-                     Value *Last);
-  void rotateRegisters();
-  void writeBackRegisters(const TreeNode &Loop, const Position &At);
   void emitStatement(const TreeNode &Node, const Position &At,
                      unsigned LaneIndex);
   void finishAccess(Instruction &Inst, const TreeNode &Node, unsigned Access,
                     const Position &At, unsigned LaneIndex);
-  void loadRegister(const Reference &Ref, int64_t Offset, const TreeNode &Node,
-                    const Position &At);
-  void mark(Instruction &Inst, const Reference &Ref) const;
-  AllocaInst *slot(const Reference &Ref, int64_t Offset);
   AllocaInst *allocate(Type *Ty, int64_t Count, const Twine &Name);
 
   // Addresses.cpp
@@ -130,7 +111,7 @@ private:
   LoopTree &Tree;
   Model &M;
   /// The parallel loop being outlined, and where it stands.
-  std::pair<const TreeNode *, const Position *> Outlining;
+  std::pair<const PlanNode *, const Position *> Outlining;
   Registers *Active = nullptr;
   MapVector<const ScopArrayInfo *, ArrayHandle> Arrays;
   DenseMap<const ScratchLayout *, ArrayHandle> Storage;

@@ -1,46 +1,63 @@
-//===- Loops.cpp - Emitting loops, lanes and branches ---------------------===//
-//
-// Where lanes disagree about a bound or a branch, that part runs one lane
-// after the other, as the schedule has it. Any mixture of that order and the
-// jammed one keeps the dependences that both keep. So full blocks are free of
-// bounds checks.
-//
-//===----------------------------------------------------------------------===//
+//===- Loops.cpp - Emitting the nodes of a plan ---------------------------===//
 
-#include "polly-ext/CodeGen/Generator.h"
+#include "polly-ext/CodeGen/CodeGen.h"
+#include "polly-ext/CodeGen/Packs.h"
+#include "polly-ext/CodeGen/RegisterFile.h"
+#include "polly-ext/Plan/Plan.h"
 #include "polly-ext/Prepare/Survey.h"
 #include "polly/CodeGen/LoopGenerators.h"
-#include "polly/Support/SCEVValidator.h"
 #include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace pollyforward {
 
-static bool mentions(const isl::ast_expr &Expr, const isl::id &Id) {
-  isl_ast_expr_type Type = isl_ast_expr_get_type(Expr.get());
-  if (Type != isl_ast_expr_op)
-    return Type == isl_ast_expr_id && Expr.get_id().get() == Id.get();
-  return any_of(seq(isl_ast_expr_op_get_n_arg(Expr.get())),
-                [&](int Arg) { return mentions(Expr.get_op_arg(Arg), Id); });
+class LoopEmitter {
+public:
+  using Position = Generator::Position;
+
+  explicit LoopEmitter(Generator &G) : G(G), Builder(G.Builder) {}
+  void emit(const PlanNode &Node, const Position &At);
+
+private:
+  /// The first and the last iteration.
+  using Range = std::pair<Value *, Value *>;
+
+  void emitGuard(const PlanNode &Guard, const Position &At);
+  void emitSpan(const PlanNode &Span, const Position &At);
+  void emitPeel(const PlanNode &Peel, const Position &At, Range Common);
+  void emitLoop(const PlanNode &Loop, const Position &At, Range Iterations);
+  void emitCounted(Range Iterations, int64_t Step, ArrayRef<Metadata *> Hints,
+                   function_ref<void(Value *)> Body);
+  void forEachLane(const Position &At, function_ref<void(Position &)> Body);
+  Range boundsOf(const TreeNode &Loop);
+  Range commonRange(const PlanNode &Span, const Position &At);
+  SmallVector<Metadata *> hintsFor(const PlanNode &Loop, MDNode *Independent);
+  Metadata *hint(StringRef Name, Metadata *Operand = nullptr);
+
+  Value *min(Value *A, Value *B) {
+    return Builder.CreateBinaryIntrinsic(Intrinsic::smin, A, B);
+  }
+  Value *max(Value *A, Value *B) {
+    return Builder.CreateBinaryIntrinsic(Intrinsic::smax, A, B);
+  }
+  Value *plus(Value *A, int64_t B) {
+    return B ? Builder.CreateNSWAdd(A, Builder.getInt64(B)) : A;
+  }
+
+  Generator &G;
+  PollyIRBuilder &Builder;
+};
+
+Generator::Position Generator::Position::enter(const TreeNode &Loop,
+                                               Value *Counter) const {
+  Position Inside = *this;
+  Inside.Loops.push_back(&Loop);
+  Inside.Counters.push_back(Counter);
+  return Inside;
 }
 
-Metadata *Generator::hint(StringRef Name, Metadata *Operand) {
-  SmallVector<Metadata *, 2> Parts{MDString::get(Builder.getContext(), Name)};
-  if (Operand)
-    Parts.push_back(Operand);
-  return MDNode::get(Builder.getContext(), Parts);
-}
-
-Generator::Position Generator::enter(Position At, const TreeNode &Loop,
-                                     Value *Counter) {
-  At.Loops.push_back(&Loop);
-  At.Counters.push_back(Counter);
-  return At;
-}
-
-SmallVector<Lane> Generator::lanesAt(const Position &At) const {
-  return lanesOf(At.Jams, At.Loops.size(),
-                 !At.Loops.empty() && At.Loops.back()->Innermost);
+SmallVector<Lane> Generator::Position::lanes() const {
+  return lanesOf(Jams, Loops.size(), !Loops.empty() && Loops.back()->Innermost);
 }
 
 void Generator::bind(const Position &At, const Lane &Shift) {
@@ -65,15 +82,22 @@ void Generator::emitBranch(Value *Condition, function_ref<void()> Then,
   Builder.SetInsertPoint(Next->getParent(), Next->getIterator());
 }
 
+Metadata *LoopEmitter::hint(StringRef Name, Metadata *Operand) {
+  SmallVector<Metadata *, 2> Parts{MDString::get(Builder.getContext(), Name)};
+  if (Operand)
+    Parts.push_back(Operand);
+  return MDNode::get(Builder.getContext(), Parts);
+}
+
 /// A loop that is known to run at least once.
-void Generator::emitCounted(Value *First, Value *Last, int64_t Step,
-                            ArrayRef<Metadata *> Hints,
-                            function_ref<void(Value *)> Body) {
+void LoopEmitter::emitCounted(Range Iterations, int64_t Step,
+                              ArrayRef<Metadata *> Hints,
+                              function_ref<void(Value *)> Body) {
   Instruction *Next = &*Builder.GetInsertPoint();
   BasicBlock *Exit = nullptr;
-  auto *Counter = cast<PHINode>(
-      createLoop(First, Last, Builder.getInt64(Step), Builder, *GenLI, *GenDT,
-                 Exit, ICmpInst::ICMP_SLE, nullptr, false, false));
+  auto *Counter = cast<PHINode>(createLoop(
+      Iterations.first, Iterations.second, Builder.getInt64(Step), Builder,
+      *G.GenLI, *G.GenDT, Exit, ICmpInst::ICMP_SLE, nullptr, false, false));
   Instruction *Latch = Counter->getParent()->getTerminator();
   SmallVector<Metadata *> Parts{nullptr};
   if (DILocation *Loc = Builder.getCurrentDebugLocation())
@@ -87,17 +111,14 @@ void Generator::emitCounted(Value *First, Value *Last, int64_t Step,
   Builder.SetInsertPoint(Next->getParent(), Next->getIterator());
 }
 
-void Generator::forEachLane(const Position &At,
-                            function_ref<void(Position)> Body) {
+void LoopEmitter::forEachLane(const Position &At,
+                              function_ref<void(Position &)> Body) {
   Position One = At;
   One.Jams.clear();
-  One.MayJam = false;
-  One.Rare = true;
   if (At.Jams.empty())
     return Body(One);
   One.RolledAt = At.Loops.size();
-  auto Count = static_cast<int64_t>(lanesAt(At).size());
-  emitCounted(Builder.getInt64(0), Builder.getInt64(Count - 1), 1,
+  emitCounted({Builder.getInt64(0), Builder.getInt64(At.lanes().size() - 1)}, 1,
               hint("llvm.loop.unroll.disable"), [&](Value *Index) {
                 for (const JammedLoop &Jam : reverse(At.Jams)) {
                   Value *Factor = Builder.getInt64(Jam.Factor);
@@ -109,236 +130,186 @@ void Generator::forEachLane(const Position &At,
                   One.Counters[Jam.Depth] =
                       Builder.CreateNSWAdd(At.Counters[Jam.Depth], Copy);
                 }
-                bind(One, Lane(One.Loops.size()));
+                G.bind(One, Lane(One.Loops.size()));
                 Body(One);
               });
 }
 
-void Generator::emitIf(const TreeNode &Node, const Position &At,
-                       std::optional<unsigned> OnlyLane) {
-  isl::ast_expr Condition = Node.Ast.as<isl::ast_node_if>().cond();
-  SmallVector<Lane> Lanes = lanesAt(At);
-  bool Uniform = OnlyLane || none_of(seq(Node.depth()), [&](unsigned Level) {
-                   return Lanes.back()[Level] &&
-                          mentions(Condition, At.Loops[Level]->Iterator);
-                 });
-  if (!Uniform && At.Loops.back()->Innermost) {
-    for (unsigned Index = 0; Index < Lanes.size(); ++Index)
-      emitIf(Node, At, Index);
-    return;
-  }
+void LoopEmitter::emitGuard(const PlanNode &Guard, const Position &At) {
+  isl::ast_expr Condition = Guard.Source->Ast.as<isl::ast_node_if>().cond();
+  SmallVector<Lane> Lanes = At.lanes();
   Value *All = nullptr;
-  for (const Lane &Shift : ArrayRef(Lanes).slice(OnlyLane.value_or(0),
-                                                 Uniform ? 1 : Lanes.size())) {
-    bind(At, Shift);
-    Value *Holds = ExprBuilder.createBool(Condition.copy());
+  for (const Lane &Shift :
+       ArrayRef(Lanes).slice(Guard.FirstLane, Guard.NumLanes)) {
+    G.bind(At, Shift);
+    Value *Holds = G.ExprBuilder.createBool(Condition.copy());
     All = All ? Builder.CreateAnd(All, Holds) : Holds;
   }
-  emitBranch(
-      All, [&] { emit(*Node.Children.front(), At, OnlyLane); },
+  G.emitBranch(
+      All, [&] { emit(Guard.Children.front(), At); },
       [&] {
-        if (!Uniform)
-          forEachLane(At, [&](const Position &One) { emit(Node, One); });
-        else if (Node.Children.size() > 1)
-          emit(*Node.Children.back(), At, OnlyLane);
+        if (Guard.Children.size() > 1)
+          emit(Guard.Children.back(), At);
       });
 }
 
-std::pair<Value *, Value *> Generator::boundsOf(const TreeNode &Loop) {
-  Value *First = evaluate(Loop.Lower), *Last = evaluate(Loop.Upper);
+/// For the lane that was bound last.
+LoopEmitter::Range LoopEmitter::boundsOf(const TreeNode &Loop) {
+  Value *First = G.evaluate(Loop.Lower), *Last = G.evaluate(Loop.Upper);
   return {First, Loop.Exclusive
                      ? Builder.CreateNSWSub(Last, Builder.getInt64(1))
                      : Last};
 }
 
-/// The iterations from \p First to \p Last, which every lane has.
-void Generator::emitRange(const TreeNode &Loop, const Position &At,
-                          Value *First, Value *Last) {
-  auto Run = [&](Value *From, Value *To, int64_t Step, const Position &Inside) {
-    Value *Runs = Builder.CreateICmpSLE(From, To);
-    if (Runs == Builder.getFalse())
-      return;
-    emitBranch(Runs, [&] {
-      if (Loop.Innermost)
-        return emitInnermost(Loop, Inside, From, To);
-      emitCounted(From, To, Step, hint("llvm.loop.unroll.disable"),
-                  [&](Value *Counter) {
-                    emit(*Loop.Children.front(), enter(Inside, Loop, Counter));
-                  });
-    });
-    IDToValue.erase(Loop.Iterator.get());
+SmallVector<Metadata *> LoopEmitter::hintsFor(const PlanNode &Loop,
+                                              MDNode *Independent) {
+  auto Number = [&](unsigned Value) {
+    return ConstantAsMetadata::get(Builder.getInt32(Value));
   };
-  if (Loop.Jam == 1 || !At.MayJam)
-    return Run(First, Last, Loop.Step, At);
-
-  Value *Factor = Builder.getInt64(Loop.Jam), *One = Builder.getInt64(1);
-  Value *Trips = Builder.CreateNSWAdd(Builder.CreateNSWSub(Last, First), One);
-  // With no trips at all, Rest lies between Last + 1 and First.
-  Value *Rest = Builder.CreateNSWSub(Builder.CreateNSWAdd(Last, One),
-                                     Builder.CreateSRem(Trips, Factor));
-  Position Blocks = At, Left = At;
-  Blocks.Jams.push_back({Loop.depth(), Loop.Jam, Loop.Skew});
-  Left.MayJam = false;
-  Left.Rare = true;
-  Run(First, Builder.CreateNSWSub(Rest, Factor), Loop.Jam, Blocks);
-  Run(Rest, Last, 1, Left);
+  SmallVector<Metadata *> Hints;
+  if (!Loop.Hints.MayUnroll)
+    Hints.push_back(hint("llvm.loop.unroll.disable"));
+  if (!Loop.Hints.MayVectorize)
+    Hints.push_back(hint("llvm.loop.isvectorized", Number(1)));
+  if (Loop.Hints.Interleave)
+    Hints.push_back(
+        hint("llvm.loop.interleave.count", Number(Loop.Hints.Interleave)));
+  if (Loop.Body)
+    Hints.push_back(hint(PlannedAttribute));
+  if (Loop.Body && Loop.Body->Packed)
+    Hints.push_back(hint(PackedAttribute, Number(Loop.Body->PackRecord)));
+  if (Independent)
+    Hints.push_back(hint("llvm.loop.parallel_accesses", Independent));
+  return Hints;
 }
 
-void Generator::emitLoop(const TreeNode &Loop, const Position &At) {
-  if (llvm::Loop *Origin = Loop.origin(); Origin && !Outlining.first)
-    Builder.SetCurrentDebugLocation(Origin->getStartLoc());
-  if (Loop.Parallel)
-    return emitParallel(Loop, At);
-  int64_t Lead = 0, Tail = 0;
-  if (Loop.Innermost && Tree.Regular && !At.Short) {
-    const InnerLoop &Plan = Tree.planOf(Loop, At.Jams);
-    Lead = Plan.Lead;
-    Tail = Plan.Tail;
-  }
-  unsigned Skew = Loop.Innermost && !At.Jams.empty() ? At.Jams.front().Skew : 0;
-  auto Varies = [&](const isl::ast_expr &Bound) {
-    return Skew || any_of(At.Jams, [&](const JammedLoop &Jam) {
-             return mentions(Bound, At.Loops[Jam.Depth]->Iterator);
-           });
-  };
-  auto Min = [&](Value *A, Value *B) {
-    return Builder.CreateBinaryIntrinsic(Intrinsic::smin, A, B);
-  };
-  auto Max = [&](Value *A, Value *B) {
-    return Builder.CreateBinaryIntrinsic(Intrinsic::smax, A, B);
-  };
-  auto Plus = [&](Value *A, int64_t B) {
-    return B ? Builder.CreateNSWAdd(A, Builder.getInt64(B)) : A;
-  };
+void LoopEmitter::emitLoop(const PlanNode &Loop, const Position &At,
+                           Range Iterations) {
+  const TreeNode &Source = *Loop.Source;
+  Value *First = Iterations.first, *Last = Iterations.second;
+  Value *Runs = Builder.CreateICmpSLE(First, Last);
+  if (Runs == Builder.getFalse())
+    return;
+  G.emitBranch(Runs, [&] {
+    MDNode *Group = Loop.Hints.Independent
+                        ? MDNode::getDistinct(Builder.getContext(), {})
+                        : nullptr;
+    std::optional<RegisterFile> Registers;
+    if (Loop.Body)
+      Registers.emplace(G, Source, *Loop.Body).seed(At, First, Last);
+    emitCounted(Iterations,
+                Loop.Kind == PlanNode::Blocks ? Source.Jam : Source.Step,
+                hintsFor(Loop, Group), [&](Value *Counter) {
+                  if (Registers)
+                    Registers->beginIteration(Group);
+                  emit(Loop.Children.front(), At.enter(Source, Counter));
+                  if (Registers)
+                    Registers->endIteration();
+                });
+    if (Registers)
+      Registers->writeBack(At.enter(Source, First));
+  });
+  G.IDToValue.erase(Source.Iterator.get());
+}
 
-  // The range common to all lanes, in the counter of the first.
+/// In the counter of the first lane.
+LoopEmitter::Range LoopEmitter::commonRange(const PlanNode &Span,
+                                            const Position &At) {
+  const TreeNode &Loop = *Span.Source;
   Value *First = nullptr, *Last = nullptr;
-  bool VariesFirst = Varies(Loop.Lower), VariesLast = Varies(Loop.Upper);
   for (const Lane &Shift : lanesOf(At.Jams, Loop.depth() + 1, Loop.Innermost)) {
-    bind(At, Shift);
+    G.bind(At, Shift);
     auto [From, To] = boundsOf(Loop);
-    if (!First || VariesFirst)
-      First = First ? Max(First, Plus(From, -Shift.back())) : From;
-    if (!Last || VariesLast)
-      Last = Last ? Min(Last, Plus(To, -Shift.back())) : To;
-    if (!VariesFirst && !VariesLast)
+    if (!First || Span.LowerVaries)
+      First = First ? max(First, plus(From, -Shift.back())) : From;
+    if (!Last || Span.UpperVaries)
+      Last = Last ? min(Last, plus(To, -Shift.back())) : To;
+    if (!Span.LowerVaries && !Span.UpperVaries)
       break;
   }
-  First = Plus(First, Lead);
-  Last = Plus(Last, -Tail);
+  return {plus(First, Span.Lead), plus(Last, -Span.Tail)};
+}
 
-  auto EmitEdge = [&](bool Before) {
-    forEachLane(At, [&](Position One) {
-      One.Short = Loop.Innermost;
-      bind(One, Lane(One.Loops.size()));
-      auto [From, To] = boundsOf(Loop);
-      Value *Edge = Before ? Min(Plus(First, -1), Last) : Plus(Last, 1);
-      if (Skew)
+/// If \p Common is empty, the two peels meet after its last iteration.
+void LoopEmitter::emitPeel(const PlanNode &Peel, const Position &At,
+                           Range Common) {
+  const TreeNode &Loop = *Peel.Source;
+  bool Before = Peel.Kind == PlanNode::PeelBefore;
+  forEachLane(At, [&](Position &One) {
+    G.bind(One, Lane(One.Loops.size()));
+    auto [From, To] = boundsOf(Loop);
+    Value *Edge = Before ? min(plus(Common.first, -1), Common.second)
+                         : plus(Common.second, 1);
+    for (const JammedLoop &Jam : At.Jams)
+      if (Jam.Skew && Loop.Innermost)
         Edge = Builder.CreateNSWSub(
-            Edge, Builder.CreateNSWMul(One.RolledLanes[At.Jams.front().Depth],
-                                       Builder.getInt64(Skew)));
-      emitRange(Loop, One, Before ? From : Max(From, Edge), Before ? Edge : To);
-      One.Short = false;
-      if (!Before && Loop.partsLanes(At.Jams))
-        for (const auto &Next : Loop.followers())
-          emit(*Next, One);
-    });
-  };
-  if (VariesFirst || Lead)
-    EmitEdge(true);
-  emitRange(Loop, At, First, Last);
-  if (VariesLast || Tail || Loop.partsLanes(At.Jams))
-    EmitEdge(false);
+            Edge, Builder.CreateNSWMul(One.RolledLanes[Jam.Depth],
+                                       Builder.getInt64(Jam.Skew)));
+    emitLoop(Peel.Children.front(), One,
+             Before ? Range(From, Edge) : Range(max(From, Edge), To));
+    for (const PlanNode &Next : drop_begin(Peel.Children))
+      emit(Next, One);
+  });
 }
 
-/// The values from before the SCoP that the scalar writes of \p Stmt need.
-SmallVector<Value *> Generator::writtenFromOutside(ScopStmt &Stmt) {
-  SetVector<Value *> Written;
-  for (MemoryAccess *MA : Stmt)
-    if (MA->isWrite() && MA->isOriginalAnyPHIKind())
-      Written.insert_range(make_second_range(MA->getIncoming()));
-    else if (MA->isWrite() && MA->isOriginalValueKind())
-      Written.insert(MA->getAccessValue());
-  for (Value *Each : to_vector(Written))
-    if (SE.isSCEVable(Each->getType()))
-      findValues(SE.getSCEVAtScope(Each, Stmt.getSurroundingLoop()), SE,
-                 Written);
-  SmallVector<Value *> Result;
-  for (Value *Each : Written) {
-    auto *Inst = dyn_cast<Instruction>(Each);
-    if (Value *Copy = ValueMap.lookup(Each))
-      Result.push_back(Copy);
-    else if (Inst ? !S.contains(Inst) : isa<Argument>(Each))
-      Result.push_back(Each);
-  }
-  return Result;
-}
-
-void Generator::emitParallel(const TreeNode &Loop, const Position &At) {
-  bind(At, Lane(At.Loops.size()));
-  DebugLoc Outside = Builder.getCurrentDebugLocation();
-  // Polly hands a worker the operands of instructions and all of IDToValue. It
-  // overlooks a value that a statement only writes to a scalar.
-  auto Known = IDToValue;
-  SmallVector<isl::id> Names;
-  for (const TreeNode *Statement : Loop.Statements)
-    for (Value *Needed : writtenFromOutside(*Statement->Place.Facts->Stmt)) {
-      Names.push_back(isl::id::alloc(S.getIslCtx(), "written", Needed));
-      IDToValue[Names.back().get()] = Needed;
+void LoopEmitter::emitSpan(const PlanNode &Span, const Position &At) {
+  const TreeNode &Loop = *Span.Source;
+  auto [First, Last] = commonRange(Span, At);
+  // The first iteration after the blocks. With no trips at all, it lies between
+  // Last + 1 and First.
+  Value *Rest = First;
+  for (const PlanNode &Part : Span.Children)
+    if (Part.Kind == PlanNode::Blocks) {
+      Value *Factor = Builder.getInt64(Loop.Jam);
+      Value *Trips = plus(Builder.CreateNSWSub(Last, First), 1);
+      Value *End = plus(Last, 1);
+      Rest = Builder.CreateNSWSub(End, Builder.CreateSRem(Trips, Factor));
+      Position Jammed = At;
+      Jammed.Jams.push_back({Loop.depth(), Loop.Jam, Loop.Skew});
+      emitLoop(Part, Jammed, {First, Builder.CreateNSWSub(Rest, Factor)});
+    } else if (Part.Kind == PlanNode::Loop ||
+               Part.Kind == PlanNode::Remainder) {
+      emitLoop(Part, At, {Rest, Last});
+    } else {
+      emitPeel(Part, At, {First, Last});
     }
-  Outlining = {&Loop, &At};
-  createForParallel(Loop.Ast.copy());
-  IDToValue = Known;
-  Outlining = {};
-  Builder.SetCurrentDebugLocation(Outside);
 }
 
-isl::union_map Generator::getScheduleForAstNode(const isl::ast_node &) {
-  isl::union_map Schedule = isl::union_map::empty(S.getIslCtx());
-  for (const TreeNode *Statement : Outlining.first->Statements)
-    Schedule = Schedule.unite(Statement->Build.get_schedule());
-  return Schedule;
-}
-
-void Generator::resume(isl_ast_node *Node) {
-  isl_ast_node_free(Node);
-  Builder.SetCurrentDebugLocation({});
-  Position Inside = enter(*Outlining.second, *Outlining.first, nullptr);
-  for (auto [Loop, Counter] : zip(Inside.Loops, Inside.Counters))
-    Counter = IDToValue[Loop->Iterator.get()];
-  // No thread writes a scalar, and a copy of its own can become a register.
-  for (const TreeNode *Statement : Outlining.first->Statements)
-    for (const AccessFacts &Access : Statement->Place.Facts->Accesses)
-      if (!Access.Array->isArrayKind()) {
-        Type *Ty = Access.Array->getElementType();
-        AllocaInst *Own = allocate(Ty, 1, "polly.private");
-        Builder.CreateStore(
-            Builder.CreateLoad(Ty, BlockGen.getOrCreateAlloca(Access.Array)),
-            Own);
-        ValueMap[&*ScalarMap[Access.Array]] = Own;
-      }
-  emit(*Outlining.first->Children.front(), Inside);
-}
-
-void Generator::emit(const TreeNode &Node, const Position &At,
-                     std::optional<unsigned> OnlyLane) {
+void LoopEmitter::emit(const PlanNode &Node, const Position &At) {
   switch (Node.Kind) {
-  case TreeNode::Block:
-    for (const auto &Child : Node.Children) {
-      emit(*Child, At, OnlyLane);
-      if (Child->partsLanes(At.Jams))
-        break;
-    }
+  case PlanNode::Sequence:
+    for (const PlanNode &Child : Node.Children)
+      emit(Child, At);
     return;
-  case TreeNode::If:
-    return emitIf(Node, At, OnlyLane);
-  case TreeNode::Loop:
-    return emitLoop(Node, At);
-  case TreeNode::Statement:
-    for (unsigned Index = 0, Count = lanesAt(At).size(); Index < Count; ++Index)
-      if (!OnlyLane || OnlyLane == Index)
-        emitStatement(Node, At, Index);
+  case PlanNode::Statement:
+    return G.emitStatement(*Node.Source, At, Node.FirstLane);
+  case PlanNode::Guard:
+    return emitGuard(Node, At);
+  case PlanNode::EachLane:
+    return forEachLane(
+        At, [&](const Position &One) { emit(Node.Children.front(), One); });
+  case PlanNode::Span:
+  case PlanNode::Threads:
+    if (Loop *Origin = Node.Source->origin(); Origin && !G.Outlining.first)
+      Builder.SetCurrentDebugLocation(Origin->getStartLoc());
+    return Node.Kind == PlanNode::Span ? emitSpan(Node, At)
+                                       : G.emitParallel(Node, At);
+  default:
+    llvm_unreachable("the parts of a loop are emitted by its span");
   }
+}
+
+void Generator::emit(const PlanNode &Node, const Position &At) {
+  LoopEmitter(*this).emit(Node, At);
+}
+
+void Generator::emit([[maybe_unused]] const TreeNode &Root,
+                     const Position &At) {
+  assert(&Root == Tree.Root.get());
+  // For those who call generateCode with a tree of their own.
+  if (!Tree.Code)
+    addPeelsAndRemainders(Tree);
+  emit(*Tree.Code, At);
 }
 
 } // namespace pollyforward

@@ -7,7 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/CodeGen/Packs.h"
-#include "polly-ext/CodeGen/CodeGen.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -41,7 +40,8 @@ public:
       : Body(L.getHeader()), Before(L.getLoopPredecessor()), SE(SE),
         Builder(Body->getTerminator()) {}
 
-  void pack(ArrayRef<StoreInst *> Stores);
+  /// Returns whether any operation has become a vector.
+  bool pack(ArrayRef<StoreInst *> Stores);
 
 private:
   Value *vectorOf(const Bundle &Scalars);
@@ -218,7 +218,7 @@ Value *Packer::vectorOf(const Bundle &Scalars) {
   return Vectors[Scalars] = Result;
 }
 
-void Packer::pack(ArrayRef<StoreInst *> Stores) {
+bool Packer::pack(ArrayRef<StoreInst *> Stores) {
   SmallVector<WeakTrackingVH> Scalars(make_pointer_range(*Body));
   MapVector<uint64_t, Bundle> Roots;
   for (StoreInst *Store : Stores)
@@ -263,6 +263,7 @@ void Packer::pack(ArrayRef<StoreInst *> Stores) {
   for (StoreInst *Store : Stores)
     Store->moveBefore(Body->getTerminator()->getIterator());
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Scalars);
+  return !Places.empty();
 }
 
 /// The stores of \p Body, if some are marked and all can move to its end.
@@ -282,19 +283,34 @@ static SmallVector<StoreInst *> findMovableStores(BasicBlock &Body) {
   return Marked ? Stores : SmallVector<StoreInst *>();
 }
 
+/// What keeps \p L from being packed; null once it is.
+static const char *packLoop(Loop &L, ScalarEvolution &SE) {
+  if (L.getNumBlocks() != 1 || !L.getLoopPredecessor() ||
+      !L.getHeader()->hasNPredecessors(2))
+    return "(a branch remains in it)";
+  SmallVector<StoreInst *> Stores = findMovableStores(*L.getHeader());
+  if (Stores.empty())
+    return "(its stores cannot move to its end)";
+  bool Packed = Packer(L, SE).pack(Stores);
+  SE.forgetAllLoops();
+  if (!Packed)
+    return "(its lanes share no operation)";
+  addStringMetadataToLoop(&L, "llvm.loop.isvectorized", 1);
+  return nullptr;
+}
+
 void packLanes(Function &F, FunctionAnalysisManager &FAM) {
-  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
-    if (!findOptionMDForLoop(L, PlannedAttribute) || L->getNumBlocks() != 1 ||
-        !L->getLoopPredecessor() || !L->getHeader()->hasNPredecessors(2))
-      continue;
-    SmallVector<StoreInst *> Stores = findMovableStores(*L->getHeader());
-    if (Stores.empty())
-      continue;
-    ScalarEvolution &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
-    Packer(*L, SE).pack(Stores);
-    SE.forgetAllLoops();
-    addStringMetadataToLoop(L, "llvm.loop.isvectorized", 1);
-  }
+  Journal Unread(F);
+  packLanes(F, FAM, Unread);
+}
+
+void packLanes(Function &F, FunctionAnalysisManager &FAM, Journal &Log) {
+  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (std::optional<int> Record =
+            getOptionalIntLoopAttribute(L, PackedAttribute))
+      if (const char *Why =
+              packLoop(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)))
+        Log.retract(*Record, Refusal::NotPackable, Why);
   for (Instruction &Inst : instructions(F))
     Inst.setMetadata(LaneMark, nullptr);
   FAM.invalidate(F, PreservedAnalyses::allInSet<CFGAnalyses>());

@@ -10,16 +10,21 @@
 #ifndef POLLY_EXT_CODEGEN_PACKS_H
 #define POLLY_EXT_CODEGEN_PACKS_H
 
-#include "polly-ext/Support/Common.h"
+#include "polly-ext/Report/Journal.h"
 
 namespace pollyforward {
+
+/// On a loop that is to be packed, with the serial number of its record.
+constexpr char PackedAttribute[] = "polly-forward.packed";
 
 /// Says which lane of which access of the body \p Access is. For a load it also
 /// promises that no earlier store of its iteration writes what it reads.
 void markLane(Instruction &Access, unsigned Group, unsigned Lane,
               unsigned Lanes);
 
-/// Packs the loops that have marked accesses, and removes the marks.
+/// Packs the loops that have marked accesses, and removes the marks. Where it
+/// cannot, it retracts the claim in \p Log.
+void packLanes(Function &F, FunctionAnalysisManager &FAM, Journal &Log);
 void packLanes(Function &F, FunctionAnalysisManager &FAM);
 
 } // namespace pollyforward

@@ -56,7 +56,8 @@
   X(SplitCounter, "split-counter", "split by its quotient and remainder")      \
   X(Stride, "stride", "given run-time strides")                                \
   X(Gather, "gather", "read without an exact subscript")                       \
-  X(Reorder, "reorder", "reduced in any order")
+  X(Reorder, "reorder", "reduced in any order")                                \
+  X(Import, "import", "run by an imported plan")
 // clang-format on
 
 namespace pollyforward {

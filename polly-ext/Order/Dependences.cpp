@@ -1,73 +1,51 @@
 //===- Dependences.cpp - What the new loop order must keep ----------------===//
-//
-// All pairs that touch one element count, not only the nearest. They allow the
-// same orders as exact data flow does, and need no parametric maximum.
-//
-//===----------------------------------------------------------------------===//
 
+#include "polly-ext/Analysis/Conflicts.h"
 #include "polly-ext/Order/Nest.h"
 #include <map>
 
 namespace pollyforward {
-namespace {
 
-/// What one statement does to one array, without repeats.
-struct Footprint {
-  unsigned Actor;
-  const AccessFacts *Access;
-  bool Writes;
-};
-
-} // namespace
-
-static MapVector<const ScopArrayInfo *, SmallVector<Footprint>>
-footprintsOf(ArrayRef<Actor> Actors) {
-  MapVector<const ScopArrayInfo *, SmallVector<Footprint>> Result;
-  for (unsigned Index = 0; Index < Actors.size(); ++Index)
-    for (const AccessFacts &Access : Actors[Index].Facts->Accesses) {
-      SmallVector<Footprint> &List = Result[Access.Array];
-      auto *Same = find_if(List, [&](const Footprint &Known) {
-        return Known.Actor == Index && Access.Subscripts &&
-               !Known.Access->Conditional &&
-               Known.Access->Subscripts == Access.Subscripts;
-      });
-      if (Same == List.end())
-        List.push_back({Index, &Access, Access.MA->isWrite()});
-      else
-        Same->Writes |= Access.MA->isWrite();
-    }
-  return Result;
+/// Whether \p Write is to a scalar that only later code reads.
+static bool isOnlyUse(const Touch &Write, ArrayRef<Actor> Actors) {
+  const ScopArrayInfo *Array = Write.Facts->Array;
+  return Array->isValueKind() && !Write.Facts->Conditional &&
+         all_of(enumerate(Actors), [&](const auto &Each) {
+           return Each.index() == Write.Statement ||
+                  none_of(Each.value().Facts->Accesses,
+                          [&](auto &Access) { return Access.Array == Array; });
+         });
 }
 
-DependenceSet::DependenceSet(ArrayRef<Actor> Actors, const ProgramOrder &Order)
+DependenceSet::DependenceSet(ArrayRef<Actor> Actors, const ProgramOrder &Order,
+                             const Model *M)
     : Actors(Actors) {
-  std::map<std::pair<unsigned, unsigned>, isl::map> Found;
-  for (auto &[Array, Uses] : footprintsOf(Actors)) {
-    // Of a result that only later code reads, only the last write matters.
-    bool OnlyLast = !Array->isArrayKind() && Uses.size() == 1 &&
-                    Array->isValueKind() && !Uses.front().Access->Conditional;
-    for (const Footprint &From : Uses)
-      for (const Footprint &To : Uses) {
-        ScopStmt *A = Actors[From.Actor].Facts->Stmt;
-        ScopStmt *B = Actors[To.Actor].Facts->Stmt;
-        if ((!From.Writes && !To.Writes) ||
-            (From.Actor >= To.Actor && !commonLoops(A, B)))
-          continue;
-        // Without its divisions the set is larger, and much cheaper.
-        isl::map Pairs = isl::manage(isl_map_remove_divs(
-            meetings(From.Access->Elements, To.Access->Elements).release()));
-        if (OnlyLast)
-          Pairs = Pairs.intersect_range(B->getDomain().lexmax());
-        Pairs = Order.before(Pairs, A, B);
-        if (provedEmpty(Pairs))
-          continue;
-        auto [Entry, New] = Found.try_emplace({From.Actor, To.Actor}, Pairs);
-        if (!New)
-          Entry->second = Entry->second.unite(Pairs);
-      }
+  std::map<std::tuple<unsigned, unsigned, bool>, isl::map> Found;
+  auto Statements = map_to_vector(Actors, std::mem_fn(&Actor::Facts));
+  forEachConflict(Statements, [&](const Touch &From, const Touch &To) {
+    ScopStmt *A = Statements[From.Statement]->Stmt;
+    ScopStmt *B = Statements[To.Statement]->Stmt;
+    if (From.Statement >= To.Statement && !commonLoops(A, B))
+      return;
+    // Without its divisions the set is larger, and much cheaper.
+    isl::map Pairs = isl::manage(isl_map_remove_divs(
+        conflictingRuns(From.Facts->Elements, To.Facts->Elements).release()));
+    // Of such a result only the last write matters.
+    if (isOnlyUse(From, Actors))
+      Pairs = Pairs.intersect_range(B->getDomain().lexmax());
+    Pairs = Order.before(Pairs, A, B);
+    if (provedEmpty(Pairs))
+      return;
+    auto [Entry, New] = Found.try_emplace(
+        {From.Statement, To.Statement, M && areReorderable(*M, From, To)},
+        Pairs);
+    if (!New)
+      Entry->second = Entry->second.unite(Pairs);
+  });
+  for (auto &[Key, Pairs] : Found) {
+    auto [From, To, Free] = Key;
+    (Free ? Reorderable : List).push_back({From, To, Pairs});
   }
-  for (auto &[Ends, Pairs] : Found)
-    List.push_back({Ends.first, Ends.second, Pairs});
 }
 
 isl::map DependenceSet::atDistance(const Dependence &D, const Member &From,
@@ -98,6 +76,11 @@ DependenceSet DependenceSet::inside(ArrayRef<Member> Loop) const {
       Result.List.push_back({D.From, D.To, Level});
     return true;
   });
+  for (const Dependence &D : Reorderable)
+    for (const Member &Each : Loop)
+      if (Each.Actor == D.From)
+        Result.Reorderable.push_back(
+            {D.From, D.To, atDistance(D, Each, Each, 0, 0)});
   return Result;
 }
 
@@ -117,6 +100,12 @@ bool DependenceSet::keptBy(const Member &A, const Member &B) const {
 }
 
 bool DependenceSet::carriedBy(ArrayRef<Member> Loop) const {
+  for (const Dependence &D : Reorderable)
+    for (const Member &Each : Loop)
+      if (Each.Actor == D.From &&
+          !(provedEmpty(atDistance(D, Each, Each, 1, {})) &&
+            provedEmpty(atDistance(D, Each, Each, {}, -1))))
+        return true;
   return !all(Loop,
               [&](const Dependence &D, const Member &From, const Member &To) {
                 return provedEmpty(atDistance(D, From, To, 1, {}));

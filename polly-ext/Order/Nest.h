@@ -66,7 +66,9 @@ struct Dependence {
 /// Those that a loop cannot be shown to keep count as broken.
 class DependenceSet {
 public:
-  DependenceSet(ArrayRef<Actor> Actors, const ProgramOrder &Order);
+  /// With \p M, those within its exact reductions bind only threads.
+  DependenceSet(ArrayRef<Actor> Actors, const ProgramOrder &Order,
+                const Model *M = nullptr);
 
   /// Those among the members of a loop that it leaves to its body.
   DependenceSet inside(ArrayRef<Member> Loop) const;
@@ -76,6 +78,7 @@ public:
   bool carriedBy(ArrayRef<Member> Loop) const;
   /// Whether each one that the loop carries starts or ends at its split.
   bool onlyAtSplit(ArrayRef<Member> Loop) const;
+  ArrayRef<Dependence> list() const { return List; }
   bool links(unsigned From, unsigned To) const;
 
   /// Strongly connected components, in an order that runs no dependence
@@ -94,7 +97,7 @@ private:
           Test) const;
 
   ArrayRef<Actor> Actors;
-  std::vector<Dependence> List;
+  std::vector<Dependence> List, Reorderable;
 };
 
 /// The legal loop order that the cost model likes best; empty if none.

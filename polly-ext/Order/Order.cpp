@@ -154,7 +154,7 @@ void chooseLoopOrder(Model &M) {
   {
     Budget Limit(M.S.getIslCtx(), options::stepBudget());
     std::vector<Actor> Actors = findActors(M, Order);
-    DependenceSet Dependences(Actors, Order);
+    DependenceSet Dependences(Actors, Order, &M);
     std::vector<Nest> Nests;
     if (!Limit.exceeded())
       Nests = searchLoopOrder(M, Actors, Dependences);

@@ -142,6 +142,7 @@ const Legality &BlockChooser::legality(const TreeNode &Loop) {
     return Entry->second;
   Budget Limit(Tree.M.S.getIslCtx(), options::stepBudget());
   std::vector<LoopTree::Carried> Edges = Tree.carriedBy(Loop);
+  erase_if(Edges, std::mem_fn(&LoopTree::Carried::Reorderable));
   auto Forward = [&](ArrayRef<LoopTree::Carried> Left, unsigned Skew,
                      bool InnerJammed) {
     return all_of(Left, [&](const LoopTree::Carried &Edge) {

@@ -1,6 +1,7 @@
 //===- InnerLoop.cpp - What an innermost loop does to memory --------------===//
 
 #include "polly-ext/Registers/InnerLoop.h"
+#include "polly-ext/Analysis/Conflicts.h"
 #include "polly-ext/Support/Options.h"
 
 namespace pollyforward {
@@ -151,7 +152,7 @@ void InnerLoop::noteConflicts(
     for (const Reference *Ref : Distinct(Other, false)) {
       // { Iteration[] -> Iteration[] }
       isl::map Meet =
-          sameOuter(meetings(ElementsOf(*Write), ElementsOf(*Ref)), Depth - 1);
+          conflictingRuns(ElementsOf(*Write), ElementsOf(*Ref), Depth - 1);
       if (provedEmpty(Meet))
         continue;
       Other.WrittenByOthers = true;

@@ -140,6 +140,10 @@ public:
   unsigned Width = 1;
   /// Whether the lanes run as one vector instead.
   bool Packed = false;
+  /// The journal's record of that, if it has one.
+  unsigned PackRecord = 0;
+  /// Whether LLVM is told that the iterations are independent.
+  bool Independent = false;
   /// Estimated for one iteration of one lane.
   double Cycles = 0;
 

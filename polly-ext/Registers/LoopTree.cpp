@@ -1,6 +1,7 @@
 //===- LoopTree.cpp - The loops that will really run ----------------------===//
 
 #include "polly-ext/Registers/LoopTree.h"
+#include "polly-ext/Analysis/Conflicts.h"
 #include "polly-ext/Support/Options.h"
 #include "polly/CodeGen/IslAst.h"
 #include "isl/ast_build.h"
@@ -153,38 +154,18 @@ std::unique_ptr<TreeNode> LoopTree::convert(const isl::ast_node &Ast,
 
 std::vector<LoopTree::Carried> LoopTree::carriedBy(const TreeNode &Loop) const {
   std::vector<Carried> Result;
-  // Accesses of one statement with equal subscripts need one test.
-  auto Distinct = [](const TreeNode &Node) {
-    SmallVector<std::pair<unsigned, bool>> Found;
-    ArrayRef<AccessFacts> All = Node.Place.Facts->Accesses;
-    for (auto [Index, Access] : enumerate(All)) {
-      auto *Same = find_if(Found, [&, &Access = Access](auto &Known) {
-        const AccessFacts &Other = All[Known.first];
-        return Other.Array == Access.Array && !Other.Conditional &&
-               Access.Subscripts && Other.Subscripts == Access.Subscripts;
-      });
-      if (Same == Found.end())
-        Found.emplace_back(Index, Access.MA->isWrite());
-      else
-        Same->second |= Access.MA->isWrite();
-    }
-    return Found;
-  };
-  for (TreeNode *From : Loop.Statements)
-    for (TreeNode *To : Loop.Statements)
-      for (auto [A, WritesA] : Distinct(*From))
-        for (auto [B, WritesB] : Distinct(*To)) {
-          if ((!WritesA && !WritesB) || From->Place.Facts->Accesses[A].Array !=
-                                            To->Place.Facts->Accesses[B].Array)
-            continue;
-          isl::map Pairs =
-              withDistance(sameOuter(meetings(From->Place.elements(A),
-                                              To->Place.elements(B)),
-                                     Loop.depth()),
-                           Loop.depth(), 1, {});
-          if (!provedEmpty(Pairs))
-            Result.push_back({From, To, Pairs});
-        }
+  auto Statements = map_to_vector(
+      Loop.Statements, [](const TreeNode *Node) { return Node->Place.Facts; });
+  forEachConflict(Statements, [&](const Touch &A, const Touch &B) {
+    TreeNode *From = Loop.Statements[A.Statement];
+    TreeNode *To = Loop.Statements[B.Statement];
+    isl::map Pairs = withDistance(
+        conflictingRuns(From->Place.elements(A.Access),
+                        To->Place.elements(B.Access), Loop.depth()),
+        Loop.depth(), 1, {});
+    if (!provedEmpty(Pairs))
+      Result.push_back({From, To, Pairs, areReorderable(M, A, B)});
+  });
   return Result;
 }
 
@@ -206,26 +187,39 @@ PlanOptions LoopTree::planOptions() const {
   return Options;
 }
 
-const InnerLoop &LoopTree::planOf(const TreeNode &Loop,
-                                  ArrayRef<JammedLoop> Jams, bool Final) {
+static std::vector<unsigned> keyOf(ArrayRef<JammedLoop> Jams) {
   std::vector<unsigned> Key;
   for (const JammedLoop &Jam : Jams)
     append_values(Key, Jam.Depth, Jam.Factor, Jam.Skew);
-  auto Found = Plans.find({&Loop, Key});
-  if (Found == Plans.end()) {
-    Found = Plans.try_emplace({&Loop, Key}, bodyOf(Loop, Jams)).first;
-    Found->second.findConflicts();
-  } else if (!Final) {
-    return Found->second;
-  }
+  return Key;
+}
+
+InnerLoop &LoopTree::adopt(const TreeNode &Loop, ArrayRef<JammedLoop> Jams,
+                           InnerLoop Body) {
+  Plans.erase({&Loop, keyOf(Jams)});
+  return Plans.try_emplace({&Loop, keyOf(Jams)}, std::move(Body)).first->second;
+}
+
+const InnerLoop &LoopTree::planOf(const TreeNode &Loop,
+                                  ArrayRef<JammedLoop> Jams, bool Final) {
+  auto Found = Plans.find({&Loop, keyOf(Jams)});
+  bool New = Found == Plans.end();
+  InnerLoop &Body = New ? adopt(Loop, Jams, bodyOf(Loop, Jams)) : Found->second;
+  if (New)
+    Body.findConflicts();
+  else if (!Final)
+    return Body;
   PlanOptions Options = planOptions();
   Options.UseRegisters &= Loop.Step == 1;
   Options.Final = Final;
-  Found->second.plan(Options);
-  if (Final && Found->second.Packed)
-    Found->second.Packed =
+  Body.plan(Options);
+  Body.Independent = Loop.Step == 1 && Body.isParallel();
+  if (Final && Body.Packed) {
+    Body.Packed =
         M.Log.admit(ForwardingAction::onLoop(ActionKind::Pack, Loop.origin()));
-  return Found->second;
+    Body.PackRecord = M.Log.lastSerial();
+  }
+  return Body;
 }
 
 bool chooseParallelLoops(LoopTree &Tree) {

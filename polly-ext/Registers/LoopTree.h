@@ -14,6 +14,8 @@
 
 namespace pollyforward {
 
+struct PlanNode;
+
 /// A loop that is being run several iterations at a time.
 struct JammedLoop {
   unsigned Depth, Factor, Skew;
@@ -42,6 +44,8 @@ struct TreeNode {
   /// Iterations that run as one, and by how many iterations of the innermost
   /// loop each lags behind the one before.
   unsigned Jam = 1, Skew = 0;
+  /// Whether there is code for the iterations that the blocks leave over.
+  bool HasRemainder = true;
   /// For a loop in the body of a jammed one: after the iterations common to all
   /// lanes, each lane finishes this loop and the rest of that body by itself.
   bool Parting = false;
@@ -100,12 +104,17 @@ public:
   struct Carried {
     TreeNode *From, *To;
     isl::map Pairs;
+    /// Whether they may run in either order, though not at the same time.
+    bool Reorderable = false;
   };
   std::vector<Carried> carriedBy(const TreeNode &Loop) const;
 
   /// The analysed and planned body of an innermost loop. Cached.
   const InnerLoop &planOf(const TreeNode &Loop, ArrayRef<JammedLoop> Jams,
                           bool Final = false);
+  /// Makes \p Body what planOf gives for \p Loop under \p Jams.
+  InnerLoop &adopt(const TreeNode &Loop, ArrayRef<JammedLoop> Jams,
+                   InnerLoop Body);
   InnerLoop bodyOf(const TreeNode &Loop, ArrayRef<JammedLoop> Jams) const;
   PlanOptions planOptions() const;
 
@@ -116,6 +125,8 @@ public:
   /// tree is generated as it stands.
   bool Regular = true;
   std::vector<ScratchLayout> Layouts;
+  /// The code that all this comes to; set by addPeelsAndRemainders.
+  std::shared_ptr<PlanNode> Code;
 
 private:
   explicit LoopTree(Model &M) : M(M) {}
@@ -136,6 +147,9 @@ bool layOutScratch(LoopTree &Tree);
 /// Chooses the loops to unroll and jam, and plans the innermost loops.
 /// Returns the cycles estimated for the whole tree.
 double chooseRegisterBlocks(LoopTree &Tree);
+
+/// The last move: spells out the lanes, peels and remainders as Tree.Code.
+void addPeelsAndRemainders(LoopTree &Tree);
 
 } // namespace pollyforward
 

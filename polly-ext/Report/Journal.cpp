@@ -55,10 +55,39 @@ static DebugLoc locationOf(const ForwardingAction &Action) {
   return {};
 }
 
+/// Whether an action can make the code faster, rather than only clear the way
+/// for one that does.
+static bool changesCode(ActionKind Kind) {
+  switch (Kind) {
+  case ActionKind::ReloadPhi:
+  case ActionKind::Interchange:
+  case ActionKind::Distribute:
+  case ActionKind::SplitLoop:
+  case ActionKind::Tile:
+  case ActionKind::Jam:
+  case ActionKind::Pack:
+  case ActionKind::Parallel:
+  case ActionKind::Carry:
+  case ActionKind::Reuse:
+  case ActionKind::Promote:
+  case ActionKind::Hoist:
+  case ActionKind::DropStore:
+  case ActionKind::LoadEarly:
+  case ActionKind::Select:
+  case ActionKind::Fuse:
+  case ActionKind::Skew:
+  case ActionKind::Reverse:
+  case ActionKind::TimeTile:
+  case ActionKind::Contract:
+  case ActionKind::Import:
+    return true;
+  default:
+    return false;
+  }
+}
+
 void Journal::record(const ForwardingAction &Action, ScopRecord &Into) {
-  Into.Rewritten |=
-      !Action.refused() && (Action.Kind == ActionKind::ReloadPhi ||
-                            Action.Kind >= ActionKind::Interchange);
+  Into.Rewritten |= !Action.refused() && changesCode(Action.Kind);
   if (!Listening)
     return;
   DebugLoc Loc = userLocation(locationOf(Action));
@@ -77,7 +106,24 @@ void Journal::record(const ForwardingAction &Action, ScopRecord &Into) {
                           Action.Target ? Action.Target->getBaseName() : "",
                           stringFromIslObj(Action.Relation), Action.Detail,
                           Action.Cost, Loc ? Loc : Into.Loc,
-                          Around ? Around->getOutermostLoop() : nullptr});
+                          Around ? Around->getOutermostLoop() : nullptr,
+                          ++Serials});
+}
+
+void Journal::retract(unsigned Serial, Refusal Why, StringRef Detail) {
+  for (ScopRecord &Record : Scops)
+    for (ActionRecord &Action : Record.Actions) {
+      if (Action.Serial != Serial)
+        continue;
+      std::string Claimed = summarize(Record, Action.Nest);
+      Action.Why = Why;
+      Action.Detail = Detail;
+      for (NestVerdict &Nest : Nests)
+        if (Nest.Result.Detail == Claimed) {
+          Nest.Result.Detail = summarize(Record, Action.Nest);
+          break;
+        }
+    }
 }
 
 ScopRecord &Journal::beginScop(const Region &R) {

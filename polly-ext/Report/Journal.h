@@ -23,6 +23,8 @@ struct ActionRecord {
   DebugLoc Loc;
   /// Identifies the outermost loop around it; not to be dereferenced.
   const Loop *Nest;
+  /// Its own in the journal, from one on.
+  unsigned Serial = 0;
 };
 
 /// What became of a loop nest or a SCoP.
@@ -49,6 +51,10 @@ struct ScopRecord {
   double CyclesBefore = 0, CyclesAfter = 0;
   std::vector<ActionRecord> Actions;
   MapVector<StringRef, double> Seconds;
+  /// The verifier's answer, empty if it saw no plan; and why it is no proof.
+  std::string Proof, ProofDetail;
+  /// What -polly-forward-verify could not settle.
+  std::vector<std::string> Unchecked;
 };
 
 struct NestVerdict {
@@ -72,6 +78,10 @@ public:
   }
   void record(const ForwardingAction &Action) { record(Action, current()); }
   void record(const ForwardingAction &Action, ScopRecord &Into);
+  /// The serial number of the last record; zero if there is none.
+  unsigned lastSerial() const { return Serials; }
+  /// Turns a recorded action that came to nothing into a refusal.
+  void retract(unsigned Serial, Refusal Why, StringRef Detail);
 
   /// Later actions belong to this record.
   ScopRecord &beginScop(const Region &R);
@@ -102,6 +112,7 @@ private:
   };
 
   bool Listening;
+  unsigned Serials = 0;
 };
 
 constexpr char RemarkPass[] = "polly-forward";

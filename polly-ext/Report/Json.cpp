@@ -63,6 +63,9 @@ void Report::add(const Journal &J, const Function &F) {
     Scop["cycles_after"] = Record.CyclesAfter;
     Scop["schedule"] = text(Record.Schedule);
     Scop["run_time_check"] = text(Record.RunTimeCheck);
+    Scop["proof"] = Record.Proof.empty() ? json::Value(nullptr) : Record.Proof;
+    Scop["proof_detail"] = text(Record.ProofDetail);
+    Scop["unchecked"] = json::Array(Record.Unchecked);
     Scops.push_back(std::move(Scop));
   }
   for (const NestVerdict &Nest : J.Nests)

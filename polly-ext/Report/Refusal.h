@@ -50,6 +50,8 @@
   /* Functions, loop nests and plans */                                        \
   X(UnsupportedFunction, "its function or its target rules out a change")      \
   X(Cold, "it is cold")                                                        \
+  X(NotPackable, "its body cannot be rebuilt as vectors")                      \
+  X(BadPlan, "its imported plan is in error")                                  \
   X(Refuted, "the verifier refuted its plan")                                  \
   X(Unproved, "the verifier could not prove its plan")
 // clang-format on

@@ -18,7 +18,8 @@ static bool actsOnLoop(ActionKind Kind) {
                        ActionKind::SplitLoop, ActionKind::Tile, ActionKind::Jam,
                        ActionKind::Pack, ActionKind::Parallel, ActionKind::Fuse,
                        ActionKind::Skew, ActionKind::Reverse,
-                       ActionKind::TimeTile, ActionKind::SplitCounter},
+                       ActionKind::TimeTile, ActionKind::SplitCounter,
+                       ActionKind::Import},
                       Kind);
 }
 

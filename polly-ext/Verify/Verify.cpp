@@ -10,6 +10,7 @@ namespace pollyforward {
 
 /// isl operations for checking one step.
 constexpr unsigned long VerifyBudget = 3'000'000;
+constexpr char OverBudget[] = "isl did not settle the data flow in its budget";
 /// How many copies to follow a value through.
 constexpr unsigned MaxCopies = 16;
 
@@ -60,6 +61,8 @@ ValueFlow::Accesses ValueFlow::accesses() {
     for (MemoryAccess *MA : Stmt)
       if (!MA->getLatestAccessRelation().wrap().involves_locals().is_false())
         Skipped.insert(MA->getLatestScopArrayInfo());
+  if (!Skipped.empty())
+    GaveUp = "it skips arrays with a division in their subscripts";
   for (ScopStmt &Stmt : S) {
     isl::map Time =
         isl::map::from_union_map(Schedule.intersect_domain(Stmt.getDomain()))
@@ -190,6 +193,8 @@ std::string ValueFlow::compare() {
                        .subtract(S.getInvalidContext());
   // { Value[] } whose origin has not been matched yet.
   isl::union_set Open = New.subtract(Before).domain().intersect_params(Valid);
+  if (Open.is_null())
+    GaveUp = OverBudget;
   if (Open.is_null() || provedEmpty(Open))
     return "";
   // Writes store what they stored before, if all that they read is unchanged.
@@ -203,6 +208,8 @@ std::string ValueFlow::compare() {
     Old = Old.unite(Old.apply_range(Step)).coalesce();
     New = New.unite(New.apply_range(Step)).coalesce();
   }
+  if (Limit.exceeded())
+    GaveUp = OverBudget;
   if (provedEmpty(Open) || Limit.exceeded())
     return "";
   for (const isl::set &Wrong : Open.set_list())

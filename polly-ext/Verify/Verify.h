@@ -22,6 +22,9 @@ public:
   /// What differs now; empty if nothing does, or if isl cannot tell. The step
   /// must not have removed a statement or a write.
   std::string compare();
+  /// Why the last comparison says nothing about some reads; null if it covers
+  /// them all.
+  const char *gaveUp() const { return GaveUp; }
 
 private:
   isl::id nameFor(const void *Owner, const void *What);
@@ -51,6 +54,7 @@ private:
   Accesses Recorded;
   /// { Stmt[] -> Time[] }
   isl::union_map OldSchedule;
+  const char *GaveUp = nullptr;
 };
 
 /// The first broken invariant that Polly's release build would not notice.

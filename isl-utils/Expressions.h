@@ -1,0 +1,24 @@
+//===- Expressions.h - AST expressions as functions -------------*- C++ -*-===//
+
+#ifndef ISL_UTILS_EXPRESSIONS_H
+#define ISL_UTILS_EXPRESSIONS_H
+
+#include "isl-utils/Affine.h"
+
+namespace islutils {
+
+bool mentions(const isl::ast_expr &Expr, const isl::id &Id);
+
+/// { [Iterators] -> [Value] }, in which a condition is 0 or 1. Null if \p Expr
+/// names anything but \p Iterators and \p Params, or is not quasi-affine.
+isl::pw_aff toFunction(const isl::ast_expr &Expr,
+                       llvm::ArrayRef<isl::id> Iterators,
+                       const isl::space &Params);
+
+/// The reverse of toFunction.
+isl::ast_expr toExpression(isl::pw_aff Function,
+                           llvm::ArrayRef<isl::id> Iterators);
+
+} // namespace islutils
+
+#endif

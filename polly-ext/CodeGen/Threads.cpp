@@ -1,0 +1,83 @@
+//===- Threads.cpp - Emitting a loop that runs on several threads ---------===//
+//
+// Polly outlines the loop, and comes back to us for its body.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/CodeGen/Generator.h"
+#include "polly-ext/Plan/Plan.h"
+#include "polly/Support/SCEVValidator.h"
+
+namespace pollyforward {
+
+/// The values from before the SCoP that the scalar writes of \p Stmt need.
+SmallVector<Value *> Generator::writtenFromOutside(ScopStmt &Stmt) {
+  SetVector<Value *> Written;
+  for (MemoryAccess *MA : Stmt)
+    if (MA->isWrite() && MA->isOriginalAnyPHIKind())
+      Written.insert_range(make_second_range(MA->getIncoming()));
+    else if (MA->isWrite() && MA->isOriginalValueKind())
+      Written.insert(MA->getAccessValue());
+  for (Value *Each : to_vector(Written))
+    if (SE.isSCEVable(Each->getType()))
+      findValues(SE.getSCEVAtScope(Each, Stmt.getSurroundingLoop()), SE,
+                 Written);
+  SmallVector<Value *> Result;
+  for (Value *Each : Written) {
+    auto *Inst = dyn_cast<Instruction>(Each);
+    if (Value *Copy = ValueMap.lookup(Each))
+      Result.push_back(Copy);
+    else if (Inst ? !S.contains(Inst) : isa<Argument>(Each))
+      Result.push_back(Each);
+  }
+  return Result;
+}
+
+void Generator::emitParallel(const PlanNode &Threads, const Position &At) {
+  const TreeNode &Loop = *Threads.Source;
+  bind(At, Lane(At.Loops.size()));
+  DebugLoc Outside = Builder.getCurrentDebugLocation();
+  // Polly hands a worker the operands of instructions and all of IDToValue. It
+  // overlooks a value that a statement only writes to a scalar.
+  auto Known = IDToValue;
+  SmallVector<isl::id> Names;
+  for (const TreeNode *Statement : Loop.Statements)
+    for (Value *Needed : writtenFromOutside(*Statement->Place.Facts->Stmt)) {
+      Names.push_back(isl::id::alloc(S.getIslCtx(), "written", Needed));
+      IDToValue[Names.back().get()] = Needed;
+    }
+  Outlining = {&Threads, &At};
+  createForParallel(Loop.Ast.copy());
+  IDToValue = Known;
+  Outlining = {};
+  Builder.SetCurrentDebugLocation(Outside);
+}
+
+isl::union_map Generator::getScheduleForAstNode(const isl::ast_node &) {
+  isl::union_map Schedule = isl::union_map::empty(S.getIslCtx());
+  for (const TreeNode *Statement : Outlining.first->Source->Statements)
+    Schedule = Schedule.unite(Statement->Build.get_schedule());
+  return Schedule;
+}
+
+void Generator::resume(isl_ast_node *Node) {
+  isl_ast_node_free(Node);
+  Builder.SetCurrentDebugLocation({});
+  Position Inside = Outlining.second->enter(*Outlining.first->Source, nullptr);
+  for (auto [Loop, Counter] : zip(Inside.Loops, Inside.Counters))
+    Counter = IDToValue[Loop->Iterator.get()];
+  // No thread writes a scalar, and a copy of its own can become a register.
+  for (const TreeNode *Statement : Outlining.first->Source->Statements)
+    for (const AccessFacts &Access : Statement->Place.Facts->Accesses)
+      if (!Access.Array->isArrayKind()) {
+        Type *Ty = Access.Array->getElementType();
+        AllocaInst *Own = allocate(Ty, 1, "polly.private");
+        Builder.CreateStore(
+            Builder.CreateLoad(Ty, BlockGen.getOrCreateAlloca(Access.Array)),
+            Own);
+        ValueMap[&*ScalarMap[Access.Array]] = Own;
+      }
+  emit(Outlining.first->Children.front(), Inside);
+}
+
+} // namespace pollyforward
