@@ -42,7 +42,8 @@ def attempt(command: list[str], folder: Path, seconds: int) -> tuple[str, str]:
         )
     except subprocess.TimeoutExpired:
         return "time-out", ""
-    return (f"exit {done.returncode} {done.stderr[:300]}" if done.returncode else ""), done.stdout + done.stderr
+    failure = f"exit {done.returncode} {done.stderr[:300]}" if done.returncode else ""
+    return failure, done.stdout + done.stderr
 
 
 def build_harness(folder: Path) -> None:

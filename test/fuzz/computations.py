@@ -51,11 +51,11 @@ def window(nest: Nest, depth: int) -> None:
     ends, side = SIZES[:rank], "(2 * p + 1)"
     border = ""
     if "borders" in nest.shapes:
-        border = nest.pick(["clamped", "limited", "skipped", "skipped", "padded", "cyclic"])
-        # These reflect once, so a wide window leaves the image, but not the harness's memory.
+        border = nest.pick(["clamped", "limited", "skipped", "skipped", "padded", "periodic"])
+        # These fold once, so a wide window leaves the image, but not the harness's memory.
         in_tables = nest.shapes & {"row pointers", "gathers", "containers", "nested vectors"}
         if not in_tables and nest.chance(0.35):
-            border = nest.pick(["mirrored", "reflected", "wrapped"])
+            border = nest.pick(["mirrored", "reflected", "wrapped", "cyclic"])
     stride = nest.argument("stride", "v % 4") if nest.shapes & {"steps", "strides"} and not border else "1"
     result = nest.array(*ends)
     image = nest.array(*(end if border else f"{end} * {3 if stride != '1' else 1} + {side}" for end in ends))

@@ -18,7 +18,7 @@ static const struct Kernel *kernels[2][MAX_KERNELS], *current;
 static int counts[2];
 static char *expected[ARRAYS], *guarded[ARRAYS], *tables[TABLES];
 static long lowest[ARRAYS], highest[ARRAYS], touches;
-static int in_reference, at_end, tables_used;
+static int in_reference, at_end, tables_used, reference_trapped;
 static unsigned long outcome;
 static jmp_buf on_verdict;
 jmp_buf on_stop;
@@ -83,6 +83,11 @@ void observe(long double value) {
 void stop(long code) {
   observe(code + 0.5);
   _longjmp(on_stop, 1);
+}
+
+void trapped(void) {
+  reference_trapped = 1;
+  stop(0);
 }
 
 void discard(void) { _longjmp(on_verdict, UNDEFINED); }
@@ -154,7 +159,7 @@ static enum Verdict compare(const struct Kernel *reference, const int *sizes, in
   case BAD_REFERENCE: return BAD_REFERENCE;
   }
   for (int a = 0; a < ARRAYS; a++) lowest[a] = highest[a] = BYTES / 2;
-  in_reference = 1;
+  in_reference = 1, reference_trapped = 0;
   unsigned long wanted = run(reference, sizes, expected, host, guest);
   in_reference = 0;
 
@@ -165,7 +170,7 @@ static enum Verdict compare(const struct Kernel *reference, const int *sizes, in
       initialise(placed[a], a, lowest[a], highest[a]);
     }
     if (run(current, sizes, placed, host, guest) != wanted) return DIFFERS;
-    for (int a = 0; a < ARRAYS; a++)
+    for (int a = 0; a < ARRAYS && !reference_trapped; a++)
       if (!same(current->elements[a], placed[a] + lowest[a], expected[a] + lowest[a], highest[a] - lowest[a]))
         return DIFFERS;
   }

@@ -40,6 +40,8 @@ void *touch(const void *start, size_t bytes);
 void observe(long double value);
 // Leaves the kernel, as a failed check does.
 __attribute__((noreturn)) void stop(long code);
+// The same, but memory is not compared: LLVM moves stores past a trap.
+__attribute__((noreturn)) void trapped(void);
 extern jmp_buf on_stop;
 // Drops a case whose behaviour is undefined.
 __attribute__((noreturn)) void discard(void);
@@ -56,7 +58,8 @@ int *index_table(long count, long range, int variant);
 #define X(...) (*(__typeof__(__VA_ARGS__) *)touch(&(__VA_ARGS__), sizeof(__VA_ARGS__)))
 #define ASSUME(fact) ((fact) ? (void)0 : discard())
 #define UNREACHABLE() discard()
-#define TRAP() abort()
+#define TRAP() trapped()
+#define SMALL(size) ((unsigned)(size) > 40 ? discard() : (void)0, size)
 #else
 #define REFERENCE 0
 #define NAME(name) name
@@ -65,6 +68,7 @@ int *index_table(long count, long range, int variant);
 #define ASSUME(fact) __builtin_assume(fact)
 #define UNREACHABLE() __builtin_unreachable()
 #define TRAP() __builtin_trap()
+#define SMALL(size) (size)
 #endif
 
 #define FILL(place, byte, count)                                               \
@@ -95,6 +99,7 @@ static inline int limited(int i, int size) { return least(most(i, 0), size - 1);
 static inline int mirrored(int i, int size) { return i < 0 ? -i : i >= size ? 2 * size - 2 - i : i; }
 static inline int reflected(int i, int size) { return i < 0 ? -i - 1 : i >= size ? 2 * size - 1 - i : i; }
 static inline int wrapped(int i, int size) { return i < 0 ? i + size : i >= size ? i - size : i; }
+static inline int periodic(int i, int size) { return (i % size + size) % size; }
 static inline int cyclic(int i, int size) { return (i + size) % size; }
 
 // Subscripts that are checked.

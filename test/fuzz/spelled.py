@@ -50,8 +50,9 @@ def sizes_in_memory(nest: Nest) -> None:
         size, limit = nest.pick("nmp"), nest.argument("limit", "v ? 3 : 99")
         nest.lines.insert(last + 1, f"    if ({size} > {limit}) {size}--;")
     for index, line in enumerate(nest.lines):
-        line = re.sub(r"\b[nmpqr]\b", lambda size: holder + size[0], line)
-        # Stored values stay small, so that they are valid as sizes.
+        line = re.sub(r"\b([nmpqr])\b(?!--)", rf"SMALL({holder}\1)", line)
+        line = re.sub(r"\b[nmp]--", rf"{holder}\g<0>", line)
+        # Most stored values stay small, so that few cases are dropped.
         if not nest.floating:
             line = re.sub(r"^( *X\(A[^;]*?\)) \+?= ([^;]*);$", r"\1 = (\2) & 7;", line)
         nest.lines[index] = line

@@ -21,7 +21,7 @@
 #else
 #define KERNEL __attribute__((noinline)) void
 #define DIM(variable, constant) variable
-#define SIZE(constant) (*(volatile int *)&(int){constant})
+#define SIZE(constant) ({ volatile int hidden = (constant); (int)hidden; })
 #endif
 
 static uint64_t hash = 0xcbf29ce484222325ull;
@@ -46,14 +46,14 @@ __attribute__((noinline)) static void fill(double *data, long count, long order)
 }
 
 __attribute__((noinline)) static void digest(const void *data, size_t bytes) {
-  for (const unsigned char *byte = data; bytes--; byte++)
+  for (const unsigned char *byte = (const unsigned char *)data; bytes--; byte++)
     hash = (hash ^ *byte) * 0x100000001b3ull;
 }
 
-#define ARRAY(name, count) double *name = malloc(sizeof(double) * (count)); fill(name, count, 0)
-#define DOMINANT(name, n) double *name = malloc(sizeof(double) * (n) * (n)); fill(name, (n) * (n), n)
+#define ARRAY(name, count) double *name = (double *)malloc(sizeof(double) * (count)); fill(name, count, 0)
+#define DOMINANT(name, n) double *name = (double *)malloc(sizeof(double) * (n) * (n)); fill(name, (n) * (n), n)
 #define FLOATS(name, count)                                                    \
-  float *name = malloc(sizeof *name * (count));                                \
+  float *name = (float *)malloc(sizeof *name * (count));                                \
   for (long at = 0; at < (count); at++) name[at] = at * 313 % 251 / 251.0f
 #define RESULT(name, count) digest(name, sizeof *name * (count))
 // The clock is read around each call, which keeps the repeats out of the nest.
