@@ -1,17 +1,22 @@
 //===- Sweeps.cpp - Schedules across whole sweeps over arrays -------------===//
 
 #include "polly-ext/Sweeps/Sweeps.h"
+#include "polly-ext/Order/Order.h"
+#include "polly-ext/Support/Options.h"
+#include "polly-ext/Sweeps/Planner.h"
+#include "polly-ext/Sweeps/Tables.h"
 
 namespace pollyforward {
 
-bool mayJoinSweeps(Loop &, ScalarEvolution &) { return false; }
-
-bool prepareSweeps(Function &, FunctionAnalysisManager &, Journal &, bool &) {
-  return false;
+bool scheduleSweeps(Model &M) {
+  // Threads need the outer loops that strips would take from them.
+  if (M.Reordered || M.Env->Threads || !options::pollyFlag("polly-tiling"))
+    return false;
+  RowOrder Rows(M);
+  chooseLoopOrder(M);
+  if (!Rows.replaceIfFaster() && M.Reordered)
+    Planner(M).run();
+  return true;
 }
-
-void foldTemporaries(LoopTree &) {}
-
-bool scheduleSweeps(Model &) { return false; }
 
 } // namespace pollyforward

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import affine
 import frame
 import spelled
+import sweeps
 
 BATCH = 20
 
@@ -25,6 +26,7 @@ FAMILIES = [
     Family("containers", spelled.container_kernel, 1, ".cpp"),
     Family("deep", spelled.deep_kernel, 1),
     Family("long", spelled.long_kernel, 1),
+    Family("sweeps", sweeps.kernel, 3),
 ]
 
 

@@ -11,6 +11,7 @@ CHANCES = {
     "-polly-parallel-force": 0.3,
     "-polly-invariant-load-hoisting": 0.12,
     COUNTING: 0.5,
+    "-polly-forward-sweep-tile=3": 0.6,
     "-polly-forward-homes=false": 0.05,
     "-polly-forward-order=false": 0.04,
     "-polly-forward-sizes=false": 0.05,

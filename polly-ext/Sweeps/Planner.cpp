@@ -1,0 +1,163 @@
+//===- Planner.cpp - Joining sweeps, on top of the loop order -------------===//
+
+#include "polly-ext/Sweeps/Planner.h"
+#include "polly-ext/Registers/LoopTree.h"
+#include "polly-ext/Support/Options.h"
+#include "polly-ext/Sweeps/Temporaries.h"
+#include <numeric>
+
+namespace pollyforward {
+
+static cl::opt<unsigned>
+    SweepTile("polly-forward-sweep-tile",
+              cl::desc("Join sweeps over grids of any size, in tiles of this "
+                       "many rows and time steps; 0 to choose"));
+
+/// A strip of one row fills half of a first-level cache.
+constexpr int64_t StripBytes = 16384;
+/// Rows or planes in a strip, and rows of each plane in a tile of a solid.
+constexpr int64_t StripRows = 4, PlaneRows = 24;
+/// How far the last time step of a tile lags behind the first, for grids of
+/// one, two and more dimensions. So much more must stay in the cache.
+constexpr int64_t TileLags[] = {256, 16, 8};
+constexpr int64_t MaxSteps = 64;
+
+/// Grids up to this size run as well from the caches without us. The tiles of a
+/// solid are larger, and its rows shorter.
+static int64_t cachedBytes(const Model &M, const Traffic &Flow) {
+  return (Flow.GridDims.size() > 2 ? 8 : 2) * int64_t{M.Target.TileBytes};
+}
+
+Trial::Trial(Model &M) {
+  ScopRecord &Record = M.Log.current();
+  size_t Actions = Record.Actions.size();
+  bool Rewritten = Record.Rewritten;
+  std::unique_ptr<LoopTree> Tree = LoopTree::build(M);
+  if (Tree && layOutScratch(*Tree)) {
+    Cycles = chooseRegisterBlocks(*Tree);
+    Gains = M.S.isOptimized() || (Record.Rewritten && Cycles * Machine::Margin <
+                                                          Record.CyclesBefore);
+    for (const TreeNode *Loop : Tree->AllLoops)
+      Lanes = std::lcm(Lanes, int64_t{Loop->Jam});
+  }
+  Record.Actions.resize(Actions);
+  Record.Rewritten = Rewritten;
+}
+
+const Trial &Planner::trial() {
+  if (!Ordinary) {
+    // The journal has the moves so far, but the schedule does not.
+    assert(!Largest && "the trial comes before the first move");
+    Ordinary.emplace(M);
+  }
+  return *Ordinary;
+}
+
+bool Planner::proved(function_ref<bool()> Body) {
+  if (OverBudget)
+    return false;
+  Budget Limit(M.S.getIslCtx(), options::stepBudget());
+  bool Holds = Body();
+  // The dependences are kept, so a failure spoils every later answer too.
+  OverBudget = Limit.exceeded();
+  return Holds && !OverBudget;
+}
+
+static bool walksMatrix(Model &M) {
+  return any_of(M.S, [&](ScopStmt &Stmt) {
+    return any_of(M.facts(&Stmt).Accesses, [](const AccessFacts &Access) {
+      return Access.Subscripts &&
+             count_if(*Access.Subscripts, [](const Affine &Subscript) {
+               return Subscript.lastDim() >= 0;
+             }) > 1;
+    });
+  });
+}
+
+bool Planner::promises(const Traffic &Flow, double Share) {
+  // The estimate is a rough one.
+  constexpr double LeastShare = 0.13;
+  if (Flow.GridDims.empty() || !Flow.PointBytes || !(Share >= LeastShare))
+    return false;
+  // One row of a matrix stays in the cache, whatever the size of the matrix.
+  if (Flow.GridDims.size() == 1 && walksMatrix(M))
+    return false;
+  return SweepTile ||
+         proved([&] { return Flow.mayExceed(cachedBytes(M, Flow)); });
+}
+
+bool Planner::accept(const Traffic &Flow, ActionKind Kind,
+                     ArrayRef<Loop *> Loops, const std::string &Detail) {
+  // A size test would cost small grids what the loop order gains. Strips of
+  // rows leave that gain alone, but strips of one row may not.
+  if (trial().Gains && Flow.GridDims.size() == 1 && !SweepTile)
+    return false;
+  if (!counterAllows(Kind))
+    return false;
+  for (Loop *L : Loops)
+    if (L)
+      M.Log.record(ForwardingAction::onLoop(Kind, L, Detail));
+  if (!Largest || Flow.Apart > Largest->Apart)
+    Largest = Flow;
+  return true;
+}
+
+void Planner::refuse(ActionKind Kind, Loop *L) {
+  auto Refused = ForwardingAction::onLoop(Kind, L);
+  Refused.Why = OverBudget ? Refusal::OverBudget : Refusal::Dependence;
+  M.Log.record(Refused);
+}
+
+int64_t Planner::tileSize(const Traffic &Flow, unsigned Level) {
+  if (SweepTile)
+    return SweepTile;
+  unsigned Rank = Flow.GridDims.size();
+  if (Level + 1 >= Rank)
+    return static_cast<int64_t>(
+        PowerOf2Ceil(divideCeil(StripBytes, Flow.PointBytes)));
+  // Whole register blocks.
+  return static_cast<int64_t>(
+      alignTo(Level ? PlaneRows : StripRows, trial().Lanes));
+}
+
+int64_t Planner::stepsPerTile(unsigned Rank, int64_t Skew) const {
+  if (SweepTile)
+    return SweepTile;
+  int64_t Lag = TileLags[std::clamp(Rank, 1U, 3U) - 1];
+  return std::clamp<int64_t>(Lag / std::max<int64_t>(Skew, 1), 2, MaxSteps);
+}
+
+void Planner::visit(std::vector<Stage> &Parts, OpenEdges &Open,
+                    bool Outermost) {
+  mergeNests(Parts, Open, Outermost);
+  for (Stage &Part : Parts) {
+    if (!Part.Linear || Part.isInnermost())
+      continue;
+    OpenEdges Inside(Open, *Part.Linear);
+    mergeNests(Part.Body, Inside, false);
+    if (!tileInTime(Part, Open))
+      visit(Part.Body, Inside, false);
+  }
+  fuseInStrips(Parts, Open);
+}
+
+bool Planner::run() {
+  for (ScopStmt &Stmt : M.S)
+    M.facts(&Stmt);
+  std::vector<Stage> Stages = readSchedule(M);
+  OpenEdges Open(M);
+  visit(Stages, Open, true);
+  if (!Largest)
+    return false;
+  M.S.setScheduleTree(toSchedule(Stages));
+  M.S.markAsOptimized();
+  if (!M.Forced && !SweepTile && !trial().Gains) {
+    Budget Limit(M.S.getIslCtx(), options::stepBudget());
+    if (auto Test = Largest->exceeds(M, cachedBytes(M, *Largest)))
+      M.Env->Worthwhile.push_back(*Test);
+  }
+  findTemporaries(M, Merged);
+  return true;
+}
+
+} // namespace pollyforward

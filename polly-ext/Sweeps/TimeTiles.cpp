@@ -1,0 +1,82 @@
+//===- TimeTiles.cpp - Several time steps in one pass over a grid ---------===//
+//
+// Skewed by time, positions grow along every dependence, and so does time. Both
+// can then be cut into tiles. A strip of rows goes through several steps, each
+// some rows behind the one before, while it is in the cache. All stays in
+// place, and no instance runs twice.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/Sweeps/Planner.h"
+
+namespace pollyforward {
+
+/// Whether each run of the stages visits the same elements of the grid, and
+/// writes some.
+static bool revisitsGrid(ArrayRef<Walker> Walkers, const Row &Time,
+                         const Axis &Along) {
+  bool Writes = false;
+  for (const Walker &W : Walkers)
+    for (auto [Index, Access] : enumerate(W.Facts->Accesses)) {
+      if (W.countersOf(Index).empty())
+        continue;
+      // A loop along the boundary may read or record something in each step.
+      if (is_contained(W.countersOf(Index, false),
+                       Time.lookup(W.Facts).lastDim()) &&
+          W.Dims.size() >= busiest(Walkers).Dims.size())
+        return false;
+      Writes |= Access.MA->isWrite() && Along.Arrays.contains(Access.Array);
+    }
+  return Writes;
+}
+
+bool Planner::tileInTime(Stage &Time, OpenEdges &Open) {
+  std::vector<Walker> Walkers;
+  for (auto [Index, Part] : enumerate(Time.Body))
+    if (!addWalkers(M, Part, Index, Walkers))
+      return false;
+  const Walker &Seed = busiest(Walkers);
+  const Row Steps = *Time.Linear;
+  int Counter = Steps.lookup(Seed.Facts).lastDim();
+  if (Seed.Dims.empty() || Counter < 0)
+    return false;
+  Axis Rows(Walkers, Seed, 0);
+  Traffic Flow(M, Walkers, Rows);
+  unsigned Rank = Flow.GridDims.size();
+  int64_t Together =
+      std::min(Seed.Facts->Trips[Counter], stepsPerTile(Rank, 1));
+  if (!revisitsGrid(Walkers, Steps, Rows) ||
+      !promises(Flow, Flow.cyclesSaved(Together) / Flow.cyclesApart()))
+    return false;
+
+  auto LagsAlong = [&](const Axis &Along) {
+    std::optional<Lags> Found;
+    bool Legal = proved([&] {
+      Found = findLags(Walkers, Along, Open.list(), &Steps,
+                       Rank > 1 ? MaxRowLag : MaxElementLag);
+      return Found.has_value();
+    });
+    return Legal ? Found : std::nullopt;
+  };
+  std::optional<Lags> Down = LagsAlong(Rows);
+  if (!Down) {
+    refuse(ActionKind::TimeTile, Time.origin());
+    return false;
+  }
+  // Several planes of a solid are too much for the cache.
+  std::optional<Lags> Across;
+  if (Rank > 2)
+    Across = LagsAlong(Axis(Walkers, Seed, 1));
+
+  int64_t Height = stepsPerTile(Rank, Down->Skew);
+  if (!accept(Flow, ActionKind::TimeTile, Time.origin(),
+              formatv("by {0} steps, skewed by {1}", Height, Down->Skew)))
+    return false;
+  Time = Stage::loop(Down->Positions, tileSize(Flow, 0), {Time});
+  if (Across)
+    Time = Stage::loop(Across->Positions, tileSize(Flow, 1), {Time});
+  Time = Stage::loop(Steps, Height, {Time});
+  return true;
+}
+
+} // namespace pollyforward
