@@ -4,6 +4,7 @@
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/Packs.h"
 #include "polly-ext/Model/Gate.h"
+#include "polly-ext/Plan/Files.h"
 #include "polly-ext/Prepare/Draft.h"
 #include "polly-ext/Prepare/Prepare.h"
 #include "polly-ext/Regions.h"
@@ -160,6 +161,7 @@ PreservedAnalyses PollyForwardPass::run(Function &F,
     return PreservedAnalyses::all();
   Journal Log(F);
   bool Changed = transform(F, FAM, Log);
+  reportUnusedPlans(F, Log);
   if (!Log.Nests.empty() || !Log.Scops.empty()) {
     emitRemarks(Log, F);
     Findings->add(Log, F);

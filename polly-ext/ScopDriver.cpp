@@ -2,16 +2,15 @@
 
 #include "polly-ext/ScopDriver.h"
 #include "polly-ext/CodeGen/CodeGen.h"
-#include "polly-ext/Cost/BreakEven.h"
 #include "polly-ext/Extension.h"
 #include "polly-ext/Forward/Forward.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Reductions.h"
 #include "polly-ext/Order/Order.h"
+#include "polly-ext/Planner.h"
 #include "polly-ext/Shapes/Assumptions.h"
 #include "polly-ext/Support/PollySettings.h"
 #include "polly-ext/Sweeps/Sweeps.h"
-#include "polly-ext/Verify/Proof.h"
 #include "polly-ext/Verify/Verify.h"
 #include "polly/CodeGen/IslAst.h"
 #include "polly/DeLICM.h"
@@ -41,7 +40,7 @@ public:
 
   Refusal refineModel();
   void removeScalars();
-  void schedule();
+  Outcome schedule();
   Outcome generate(RegionInfo &RI, SmallVectorImpl<Function *> &Outlined);
 
 private:
@@ -52,7 +51,6 @@ private:
   void simplify(PassPhase Phase);
   void runIslScheduler();
   void sayUnchecked(StringRef Step, StringRef Why);
-  Outcome prove(const LoopTree &Tree);
   bool estimates() const { return Steps.runs(PassPhase::CodeGen); }
 
   Model &M;
@@ -61,8 +59,8 @@ private:
   ScopRecord &Record;
   TargetTransformInfo &TTI;
   DependenceAnalysis::Result Dependences;
-  /// What the plan is proved against; set when scheduling begins.
-  std::optional<Meaning> Original;
+  /// Set when scheduling begins.
+  std::optional<Planner> Plan;
   bool Simple = false, Broken = false;
 };
 
@@ -199,9 +197,9 @@ static SmallVector<isl::map> accessRelations(Scop &S) {
   return Relations;
 }
 
-void ScopDriver::schedule() {
+Outcome ScopDriver::schedule() {
   extend(ExtensionPoint::BeforeScheduling);
-  Original.emplace(M);
+  Plan.emplace(M);
   if (Steps.runs(Step::Order)) {
     findExactReductions(M);
     // A reordered reduction passes on other partial results.
@@ -223,8 +221,9 @@ void ScopDriver::schedule() {
   // suit the new order. It has then made a new model, and answers for it.
   if (!equal(Before, accessRelations(S),
              [](auto &Old, auto &New) { return Old.get() == New.get(); }))
-    Original.emplace(M);
-  Original->requireCheckOf(M);
+    Plan->restart();
+  if (Outcome Settled = Plan->settleOrder(); Settled.refused())
+    return Settled;
   if (M.Log.listening())
     Record.Schedule = stringFromIslObj(S.getSchedule());
   if (Steps.runs(PassPhase::ExportJScop))
@@ -234,6 +233,7 @@ void ScopDriver::schedule() {
     Settings.set(PollyProcessUnprofitable, true);
     runIslAstGen(S, Dependences);
   }
+  return {};
 }
 
 /// A call that sets errno must run even if its result is no longer used.
@@ -251,61 +251,19 @@ static bool hasLostCall(Model &M) {
   return false;
 }
 
-Outcome ScopDriver::prove(const LoopTree &Tree) {
-  Verdict Answer = proveOrder(M, *Original);
-  if (Answer.proved())
-    Answer = proveCode(Tree, *Original);
-  Record.Proof = Answer.name();
-  Record.ProofDetail = Answer.Why;
-  if (Answer.proved())
-    return {};
-  if (Answer.Answer == Verdict::Unknown)
-    return {Refusal::Unproved, Answer.Why};
-  if (options::Verify)
-    S.getFunction().getContext().emitError(
-        formatv("polly-forward-verify: the plan in function '{0}' is refuted: "
-                "{1}",
-                S.getFunction().getName(), Answer.Why)
-            .str());
-  return {Refusal::Refuted, Answer.Why};
-}
-
 Outcome ScopDriver::generate(RegionInfo &RI,
                              SmallVectorImpl<Function *> &Outlined) {
   if (Broken || !Steps.runs(PassPhase::CodeGen))
     return Refusal::Disabled;
   if (S.isEmpty() || hasLostCall(M))
     return Refusal::NothingToGain;
-  std::unique_ptr<LoopTree> Tree =
-      M.Log.timed("ast", [&] { return LoopTree::build(M); });
-  if (!Tree)
-    return Refusal::OverBudget;
-  bool Threads = M.Env->Threads && M.Log.timed("parallel", [&] {
-    return chooseParallelLoops(*Tree);
-  });
-  if (!M.Log.timed("scratch", [&] { return layOutScratch(*Tree); }))
-    return Refusal::OverBudget;
-  if (!all_of(Tree->Layouts, std::mem_fn(&ScratchLayout::fitsStack)) &&
-      M.Env->Heap.refused())
-    return M.Env->Heap;
-  Record.CyclesAfter =
-      M.Log.timed("registers", [&] { return chooseRegisterBlocks(*Tree); });
-  if (!M.Forced && !Threads && !S.isOptimized() &&
-      (!Record.Rewritten ||
-       Record.CyclesAfter * Machine::Margin >= Record.CyclesBefore))
-    return Refusal::NotFaster;
-
-  M.Log.timed("windows", [&] { foldTemporaries(*Tree); });
-  assumeWorthwhile(*Tree);
-  M.Log.timed("peels", [&] { addPeelsAndRemainders(*Tree); });
-  if (Outcome Proof = M.Log.timed("proof", [&] { return prove(*Tree); });
-      Proof.refused())
-    return Proof;
+  if (Outcome Planned = Plan->finish(); Planned.refused())
+    return Planned;
   bool Generated = M.Log.timed("codegen", [&] {
     isl::ast_expr Check = buildRunTimeCheck(M);
     if (M.Log.listening())
       Record.RunTimeCheck = Check.to_C_str();
-    return generateCode(*Tree, Check, RI, Outlined);
+    return generateCode(*Plan->Tree, Check, RI, Outlined);
   });
   if (!Generated)
     return {Refusal::UnsupportedCode, "its hoisted loads depend on each other"};
@@ -320,7 +278,8 @@ Outcome optimizeScop(Model &M, RegionInfo &RI, const TargetLibraryInfo &TLI,
   if (Refusal Why = Driver.refineModel(); Why != Refusal::None)
     return Why;
   Driver.removeScalars();
-  Driver.schedule();
+  if (Outcome Scheduled = Driver.schedule(); Scheduled.refused())
+    return Scheduled;
   return Driver.generate(RI, Outlined);
 }
 

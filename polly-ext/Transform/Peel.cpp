@@ -8,7 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "isl-utils/Expressions.h"
-#include "polly-ext/Plan/Plan.h"
+#include "polly-ext/Transform/Moves.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace pollyforward {
@@ -165,6 +165,11 @@ PlanNode Peeler::expand(const TreeNode &Node, const Surroundings &At) {
 
 void addPeelsAndRemainders(LoopTree &Tree) {
   Tree.Code = std::make_shared<PlanNode>(Peeler(Tree).expand(*Tree.Root, {}));
+}
+
+Outcome moves::peel(LoopTree &Tree) {
+  addPeelsAndRemainders(Tree);
+  return {};
 }
 
 } // namespace pollyforward

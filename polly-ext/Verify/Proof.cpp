@@ -50,6 +50,7 @@ Verdict proveCode(const LoopTree &Tree, const Meaning &Original) {
   proveCheck(P, Tree, Original);
   proveNodes(P, Tree);
   proveBuffers(P, Tree);
+  proveWindows(P, Tree);
   return P.finish();
 }
 

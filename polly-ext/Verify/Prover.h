@@ -115,6 +115,9 @@ void proveRegisters(Prover &P, const PlanNode &Span, const PlanNode &Loop,
 // ProveBuffers.cpp
 void proveBuffers(Prover &P, const LoopTree &Tree);
 
+// ProveWindows.cpp
+void proveWindows(Prover &P, const LoopTree &Tree);
+
 } // namespace pollyforward
 
 #endif

@@ -1,4 +1,4 @@
-//===- Blocks.cpp - Choosing the loops to unroll and jam ------------------===//
+//===- Jam.cpp - The move that unrolls and jams outer loops ---------------===//
 //
 // Jamming runs several iterations of a loop, the lanes, through its body
 // together: statement by statement, and at each statement lane by lane. That
@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "polly-ext/Registers/LoopTree.h"
 #include "polly-ext/Support/Options.h"
+#include "polly-ext/Transform/Moves.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace pollyforward {
@@ -51,7 +51,6 @@ public:
   explicit BlockChooser(LoopTree &Tree);
 
   Blocking choose(TreeNode &Node, ArrayRef<JammedLoop> Jams, bool MayJam);
-  void commit(TreeNode &Node, SmallVector<JammedLoop, 2> Jams);
 
 private:
   Blocking chooseForLoop(TreeNode &Loop, ArrayRef<JammedLoop> Jams,
@@ -287,23 +286,7 @@ Blocking BlockChooser::choose(TreeNode &Node, ArrayRef<JammedLoop> Jams,
   return Sum;
 }
 
-/// Makes the plans for the full blocks final.
-void BlockChooser::commit(TreeNode &Node, SmallVector<JammedLoop, 2> Jams) {
-  if (Node.Innermost) {
-    Tree.planOf(Node, Jams, true);
-    return;
-  }
-  if (Node.Jam > 1)
-    Jams.push_back({Node.depth(), Node.Jam, Node.Skew});
-  bool Parted = false;
-  for (const auto &Child : Node.Children) {
-    if (!Parted)
-      commit(*Child, Jams);
-    Parted |= Child->partsLanes(Jams);
-  }
-}
-
-double chooseRegisterBlocks(LoopTree &Tree) {
+static double chooseLanes(LoopTree &Tree) {
   if (!Tree.Regular)
     return INFINITY;
   BlockChooser Chooser(Tree);
@@ -319,8 +302,18 @@ double chooseRegisterBlocks(LoopTree &Tree) {
       Loop->Skew = Jam.Skew;
     }
   }
-  Chooser.commit(*Tree.Root, {});
   return Best.Cycles;
+}
+
+Outcome moves::jam(LoopTree &Tree) {
+  Tree.M.Log.current().CyclesAfter = chooseLanes(Tree);
+  return {};
+}
+
+double chooseRegisterBlocks(LoopTree &Tree) {
+  double Cycles = chooseLanes(Tree);
+  moves::registers(Tree);
+  return Cycles;
 }
 
 } // namespace pollyforward

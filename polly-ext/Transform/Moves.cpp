@@ -1,0 +1,82 @@
+//===- Moves.cpp - From a schedule to a finished plan ---------------------===//
+
+#include "polly-ext/Transform/Moves.h"
+#include "polly-ext/Cost/BreakEven.h"
+#include "polly-ext/Model/Environment.h"
+#include "polly-ext/Plan/Text.h"
+#include "polly-ext/Sweeps/Sweeps.h"
+
+namespace pollyforward {
+namespace {
+
+struct Move {
+  /// Under which the report has its time.
+  StringLiteral Step;
+  Outcome (*Make)(LoopTree &);
+  /// The section of a plan's text that stands for it, if any.
+  StringRef Section = {};
+  void (PlanReader::*Read)(LoopTree &) = nullptr;
+};
+
+} // namespace
+
+static Outcome contract(LoopTree &Tree) {
+  return layOutScratch(Tree) ? Refusal::None : Refusal::OverBudget;
+}
+
+static Outcome requireHeap(LoopTree &Tree) {
+  return all_of(Tree.Layouts, std::mem_fn(&ScratchLayout::fitsStack))
+             ? Outcome()
+             : Tree.M.Env->Heap;
+}
+
+/// Threads and schedules from outside gain by what the estimate does not see.
+static Outcome requireGain(LoopTree &Tree) {
+  Model &M = Tree.M;
+  const ScopRecord &Record = M.Log.current();
+  bool Gains = Record.Rewritten &&
+               Record.CyclesAfter * Machine::Margin < Record.CyclesBefore;
+  return Gains || M.Forced || M.S.isOptimized() ||
+                 any_of(Tree.AllLoops, std::mem_fn(&TreeNode::Parallel))
+             ? Refusal::None
+             : Refusal::NotFaster;
+}
+
+static Outcome fold(LoopTree &Tree) {
+  foldTemporaries(Tree);
+  return {};
+}
+
+static Outcome breakEven(LoopTree &Tree) {
+  assumeWorthwhile(Tree);
+  return {};
+}
+
+static const Move Moves[] = {
+    {"parallel", moves::threads, "threads", &PlanReader::readThreads},
+    {"scratch", contract},
+    {"scratch", nullptr, "buffers", &PlanReader::readBuffers},
+    {"scratch", requireHeap},
+    {"registers", moves::jam, "jams", &PlanReader::readJams},
+    {"registers", moves::registers, "registers", &PlanReader::readRegisters},
+    {"estimate", requireGain},
+    {"windows", fold, "windows", &PlanReader::readWindows},
+    {"estimate", breakEven, "worthwhile", &PlanReader::readWorthwhile},
+    {"peels", moves::peel},
+};
+
+Outcome makeMoves(LoopTree &Tree, PlanReader *Given) {
+  for (const Move &Each : Moves) {
+    Outcome Result = Tree.M.Log.timed(Each.Step, [&]() -> Outcome {
+      if (!Given || !Each.Read || !Given->has(Each.Section))
+        return Each.Make ? Each.Make(Tree) : Outcome();
+      (Given->*Each.Read)(Tree);
+      return Given->File.failed() ? Refusal::BadPlan : Refusal::None;
+    });
+    if (Result.refused())
+      return Result;
+  }
+  return {};
+}
+
+} // namespace pollyforward
