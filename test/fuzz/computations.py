@@ -105,6 +105,24 @@ def recurrence(nest: Nest, depth: int) -> None:
             nest.emit(f"{other(near([1, 1, 0]))} += {nest.called(cells(near([1, 1, 0, 2])))};")
 
 
+def table(nest: Nest, _depth: int) -> None:
+    """A chain along each row, which only lanes of several rows can vectorise."""
+    cells, cost = nest.array("n + 2", "m + 3"), nest.array("n", "m")
+    edge = nest.array("m")
+    with nest.loops("n", "m") as (i, j):
+
+        def near() -> str:
+            up, left = nest.pick([(1, 0), (1, 0), (1, 1), (1, 1), (0, 2), (1, -1), (2, 1)])
+            cell = cells([f"{i} + {2 - up}", f"{j} + {2 - left}"])
+            return nest.pick([cell, cell, cell, cost([i, j]), edge([j])])
+
+        nest.emit(f"{nest.sum_type} best = {cells([f'{i} + 2', f'{j} + 1'])};")
+        for _ in range(nest.pick([1, 2, 3])):
+            nest.emit(f"{nest.sum_type} {(other := nest.fresh('t'))} = {near()} + {near()};")
+            nest.emit(nest.pick([f"best = best < {other} ? best : {other};", f"best = best / 2 + {other};"]))
+        nest.emit(f"{cells([f'{i} + 2', f'{j} + 2'])} = best {nest.pick('+-')} {nest.called(cost([i, j]))};")
+
+
 def paths(nest: Nest, _depth: int) -> None:
     """Every pair through every third, in place."""
     cells = nest.array("n", "n")

@@ -70,7 +70,7 @@ def run_batch(batch: int, args: argparse.Namespace, harness: Path) -> Tally:
             tally.shapes.update(shapes)
             if f"body{seed}" in optimised:
                 tally.optimised_shapes.update(shapes)
-                tally.counting_shapes.update(shapes if COUNTING in flags else ())
+                tally.counting_shapes.update(shapes if COUNTING in flags and not whole.of_file else ())
                 tally.running_shapes.update(shapes if f"body{seed}" in running else ())
             if f"body{seed}" in refuted:
                 record(seed, "refuted")

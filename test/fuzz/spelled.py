@@ -63,7 +63,7 @@ def write(seed: int, shapes: set[str], depth: int) -> Nest:
     choices: list[Computation] = [computations.total]
     choices += [computations.contraction] * 4 + [computations.recurrence] * 2
     if depth < 4:
-        choices += [computations.window, computations.paths]
+        choices += [computations.window, computations.paths, computations.table]
     for shape, needed in NEEDED.items():
         if shape in shapes:
             choices = [needed]
@@ -106,6 +106,7 @@ def deep_kernel(seed: int) -> Kernel:
 
 def long_kernel(seed: int) -> Kernel:
     nest = Nest(seed, {"long loops"})
-    nest.pick([computations.contraction] * 3 + [computations.recurrence])(nest, nest.pick([2, 3, 3, 3]))
+    choices: list[Computation] = [computations.recurrence, computations.table, computations.table]
+    nest.pick(choices + [computations.contraction] * 4)(nest, nest.pick([2, 3, 3, 3]))
     nest.kernel.cases = [*LONG, *SHALLOW]
     return nest.kernel
