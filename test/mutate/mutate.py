@@ -21,6 +21,7 @@ import mutations
 
 HERE = Path(__file__).resolve().parent
 CLANG = ["clang-22", "-w", "-ffp-contract=off", f"-I{HERE}"]
+INCLUDE = '#include "kernel.h"\n'
 BATCH = 100
 # So many draws in a row that give nothing new mean that there is nothing left.
 PATIENCE = 20000
@@ -39,40 +40,48 @@ class Mutant:
 
 
 class Workshop:
-    def __init__(self, plugin: Path, folder: Path) -> None:
+    """Builds in `folder`, with the kernels of kernels.c: all, or `only` those."""
+
+    def __init__(self, plugin: Path, folder: Path, only: set[str] | None = None) -> None:
         self.folder = folder
         self.flags = ["-O2", f"-fpass-plugin={plugin}", "-mllvm", "-polly-process-unprofitable"]
         pattern = r"^(?:KERNEL|SHARING)\((\w+)\).*?^}\n"
         found = re.finditer(pattern, (HERE / "kernels.c").read_text(), re.M | re.S)
-        self.sources = {kernel[1]: kernel[0] for kernel in found}
-        self.clang("-O1", "-c", str(HERE / "harness.c"), str(HERE / "kernels.c"))
+        self.sources = {kernel[1]: kernel[0] for kernel in found if not only or kernel[1] in only}
+        (folder / "kernels.c").write_text(INCLUDE + "".join(self.sources.values()))
+        self.clang("-O1", "-c", str(HERE / "harness.c"), "kernels.c")
 
     def clang(self, *arguments: str) -> None:
         subprocess.run([*CLANG, *arguments], cwd=self.folder, check=True, timeout=600)
 
     def export(self) -> Iterator[Mutant]:
         export = ["-mllvm", "-polly-forward-export-plan=plans"]
-        self.clang(*self.flags, *export, "-c", str(HERE / "kernels.c"), "-o", "unused.o")
+        self.clang(*self.flags, *export, "-S", "-emit-llvm", "kernels.c")
         for plan in sorted((self.folder / "plans").iterdir()):
             kernel, nest = plan.name.removeprefix("kernels.c.").split(".", 1)
             yield Mutant(kernel, "unchanged", nest, plan.read_text())
 
+    def write(self, batch: list[Mutant], folder: Path) -> list[str]:
+        """Writes one source with a function for each, and the plans. Returns how to compile."""
+        code, table = [INCLUDE], []
+        for number, mutant in enumerate(batch):
+            own, source = f"m{number}", self.sources[mutant.kernel]
+            plan = mutant.plan.replace(f'function: "{mutant.kernel}"', f"function: {own}")
+            (folder / f"batch.c.{own}.{mutant.nest}").write_text(plan)
+            code += [source.replace(f"({mutant.kernel})", f"({own})", 1)]
+            code += [f"Kernel {mutant.kernel};\n"]
+            table += [f'{{"{own}", {own}, {mutant.kernel}, {int("SHARING" in source)}}},']
+        code += ["const struct Mutant mutants[] = {", *table, "{0}};\n"]
+        (folder / "batch.c").write_text("".join(code))
+        return [*self.flags, "-mllvm", f"-polly-forward-import-plan={folder}", f"{folder}/batch.c"]
+
     def judge(self, batch: list[Mutant]) -> None:
         """Sets each mutant's answer, and whether it is wrong."""
         with tempfile.TemporaryDirectory(dir=self.folder) as name:
-            code, table = ['#include "kernel.h"\n'], []
-            for number, mutant in enumerate(batch):
-                own, source = f"m{number}", self.sources[mutant.kernel]
-                plan = mutant.plan.replace(f'function: "{mutant.kernel}"', f"function: {own}")
-                Path(name, f"batch.c.{own}.{mutant.nest}").write_text(plan)
-                code += [source.replace(f"({mutant.kernel})", f"({own})", 1)]
-                code += [f"Kernel {mutant.kernel};\n"]
-                table += [f'{{"{own}", {own}, {mutant.kernel}, {int("SHARING" in source)}}},']
-            code += ["const struct Mutant mutants[] = {", *table, "{0}};\n"]
-            Path(name, "batch.c").write_text("".join(code))
-            options = [f"import-plan={name}", "trust-plans", f"report={name}"]
-            flags = [word for each in options for word in ("-mllvm", f"-polly-forward-{each}")]
-            self.clang(*self.flags, *flags, f"{name}/batch.c", "harness.o", "kernels.o")
+            flags = self.write(batch, Path(name))
+            for option in ("trust-plans", f"report={name}"):
+                flags += ["-mllvm", f"-polly-forward-{option}"]
+            self.clang(*flags, "harness.o", "kernels.o")
             done = subprocess.run("./a.out", cwd=self.folder, capture_output=True, check=True)
             report = json.loads(next(Path(name).glob("*.json")).read_text())
         for function in report["functions"]:
