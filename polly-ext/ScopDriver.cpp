@@ -7,7 +7,7 @@
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Reductions.h"
 #include "polly-ext/Order/Order.h"
-#include "polly-ext/Planner.h"
+#include "polly-ext/PlanDriver.h"
 #include "polly-ext/Shapes/Assumptions.h"
 #include "polly-ext/Support/PollySettings.h"
 #include "polly-ext/Sweeps/Sweeps.h"
@@ -60,7 +60,7 @@ private:
   TargetTransformInfo &TTI;
   DependenceAnalysis::Result Dependences;
   /// Set when scheduling begins.
-  std::optional<Planner> Plan;
+  std::optional<PlanDriver> Plan;
   bool Simple = false, Broken = false;
 };
 

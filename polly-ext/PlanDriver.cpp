@@ -1,12 +1,12 @@
-//===- Planner.cpp - The way of one plan ----------------------------------===//
+//===- PlanDriver.cpp - The way of one plan -------------------------------===//
 
-#include "polly-ext/Planner.h"
+#include "polly-ext/PlanDriver.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Transform/Moves.h"
 
 namespace pollyforward {
 
-Outcome Planner::judge(function_ref<Verdict()> Prove) {
+Outcome PlanDriver::judge(function_ref<Verdict()> Prove) {
   Verdict Answer = M.Log.timed("proof", Prove);
   ScopRecord &Record = M.Log.current();
   if (Record.ProofDetail.empty()) {
@@ -31,7 +31,7 @@ Outcome Planner::judge(function_ref<Verdict()> Prove) {
 }
 
 /// A plan that the user gave is never dropped in silence.
-Outcome Planner::rejectIfGiven(const Outcome &Refused) {
+Outcome PlanDriver::rejectIfGiven(const Outcome &Refused) {
   if (!Given)
     return Refused;
   Given->File.fail(Given->lineOf(nullptr),
@@ -47,7 +47,7 @@ static bool ordersLoops(const ActionRecord &Action) {
                       Action.Kind);
 }
 
-Outcome Planner::settleOrder() {
+Outcome PlanDriver::settleOrder() {
   Original.requireCheckOf(M);
   Given = Files.import();
   if (!Given)
@@ -68,7 +68,7 @@ Outcome Planner::settleOrder() {
   return judge([&] { return proveOrder(M, Original); });
 }
 
-Outcome Planner::finish() {
+Outcome PlanDriver::finish() {
   Tree = M.Log.timed("ast", [&] { return LoopTree::build(M); });
   if (!Tree)
     return rejectIfGiven(Refusal::OverBudget);

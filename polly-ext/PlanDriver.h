@@ -1,7 +1,7 @@
-//===- Planner.h - The way of one plan --------------------------*- C++ -*-===//
+//===- PlanDriver.h - The way of one plan -----------------------*- C++ -*-===//
 
-#ifndef POLLY_EXT_PLANNER_H
-#define POLLY_EXT_PLANNER_H
+#ifndef POLLY_EXT_PLANDRIVER_H
+#define POLLY_EXT_PLANDRIVER_H
 
 #include "polly-ext/Plan/Files.h"
 #include "polly-ext/Verify/Proof.h"
@@ -9,10 +9,10 @@
 namespace pollyforward {
 
 /// Takes a SCoP from the start of scheduling to a plan that is proved.
-class Planner {
+class PlanDriver {
 public:
   /// \p M is now what the plan must compute.
-  explicit Planner(Model &M) : M(M), Original(M), Files(M) {}
+  explicit PlanDriver(Model &M) : M(M), Original(M), Files(M) {}
 
   /// For a step that has made a new model, and answers for it.
   void restart() { Original = Meaning(M); }
