@@ -27,6 +27,8 @@ if platform.machine() == "x86_64":
 
 # The verifier is on wherever the plugin is loaded through these.
 flags = f"-O3 -ffp-contract=off -fpass-plugin={plugin} -mllvm -polly-forward-verify -I{tests}"
+# Tests run small sizes, which must reach the new code.
+flags += " -mllvm -polly-forward-break-even=false"
 config.substitutions += [
     ("%same", f"bash {tests}/same.sh %t {flags}"),
     ("%prints-ok", f"bash {tests}/prints-ok.sh %t {flags}"),

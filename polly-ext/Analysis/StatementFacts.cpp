@@ -1,10 +1,11 @@
 //===- StatementFacts.cpp - A statement as the cost model sees it ---------===//
 
 #include "polly-ext/Analysis/StatementFacts.h"
-#include "polly-ext/Analysis/Machine.h"
 #include "polly-ext/Analysis/ProgramOrder.h"
+#include "polly-ext/Analysis/TripCounts.h"
 #include "polly/Simplify.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/ProfDataUtils.h"
 
 namespace pollyforward {
 
@@ -19,6 +20,51 @@ std::vector<Instruction *> instructionsOf(ScopStmt &Stmt) {
       if (!canSynthesize(&Inst, S, S.getSE(), Stmt.getSurroundingLoop()))
         Result.push_back(&Inst);
   return Result;
+}
+
+using Blocks = SmallPtrSet<const BasicBlock *, 4>;
+
+/// The blocks of a statement with branches that its cheapest way leaves out.
+static Blocks findAvoidable(ArrayRef<Instruction *> Code,
+                            StatementFacts &Facts) {
+  if (!Facts.Stmt->isRegionStmt())
+    return {};
+  struct Way {
+    unsigned Cost = 0;
+    unsigned Successor = 0;
+  };
+  DenseMap<const BasicBlock *, Way> Ways;
+  for (Instruction *Inst : Code)
+    Ways[Inst->getParent()].Cost +=
+        issueCost(*Inst) + Inst->mayReadOrWriteMemory();
+  Region &Inside = *Facts.Stmt->getRegion();
+  SmallVector<BasicBlock *> Order = blocksInOrder(Inside);
+  auto CostFrom = [&](BasicBlock *BB) {
+    return Inside.contains(BB) ? Ways.lookup(BB).Cost : 0;
+  };
+  for (BasicBlock *BB : reverse(Order)) {
+    auto Costs = map_to_vector(successors(BB), CostFrom);
+    if (Costs.empty())
+      continue;
+    Ways[BB].Successor = min_element(Costs) - Costs.begin();
+    Ways[BB].Cost += *min_element(Costs);
+  }
+  Blocks Avoidable(Order.begin(), Order.end());
+  double Cheap = 1;
+  bool Weighed = true;
+  for (BasicBlock *BB = Inside.getEntry();
+       Avoidable.erase(BB) && !succ_empty(BB);) {
+    Instruction *Fork = BB->getTerminator();
+    unsigned Taken = Ways[BB].Successor;
+    if (SmallVector<uint32_t> Weights; extractBranchWeights(*Fork, Weights))
+      Cheap *= Weights[Taken] / std::max(accumulate(Weights, 0.0), 1.0);
+    else
+      Weighed &= Fork->getNumSuccessors() == 1;
+    BB = Fork->getSuccessor(Taken);
+  }
+  if (Weighed)
+    Facts.CostlyShare = 1 - Cheap;
+  return Avoidable;
 }
 
 static AccessFacts describe(MemoryAccess *MA, const isl::set &Domain,
@@ -62,8 +108,11 @@ static SmallVector<Value *, 2> storedValues(const MemoryAccess &Write) {
   return {Write.getAccessValue()};
 }
 
-static void findPathsFrom(unsigned Read, ArrayRef<Instruction *> Code,
-                          StatementFacts &Facts) {
+/// The paths that do not enter the blocks \p Avoided.
+static SmallVector<DataPath, 2> pathsFrom(unsigned Read,
+                                          ArrayRef<Instruction *> Code,
+                                          const Blocks &Avoided,
+                                          const StatementFacts &Facts) {
   struct Chain {
     unsigned Latency = 0, Opcode = 0;
     bool Reassociable = true;
@@ -80,23 +129,37 @@ static void findPathsFrom(unsigned Read, ArrayRef<Instruction *> Code,
   };
   for (Instruction *Inst : Code) {
     std::optional<Chain> Input = Longest(Inst->operand_values());
-    if (Input && !Chains.contains(Inst))
+    if (Input && !Chains.contains(Inst) && !Avoided.contains(Inst->getParent()))
       Chains[Inst] = {
-          Input->Latency + latencyOf(*Inst), Inst->getOpcode(),
+          Input->Latency + Facts.Rates.latencyOf(*Inst), Inst->getOpcode(),
           Input->Reassociable && isReassociable(*Inst) &&
               (!Input->Opcode || Input->Opcode == Inst->getOpcode())};
   }
+  SmallVector<DataPath, 2> Paths;
   for (auto [Write, Access] : enumerate(Facts.Accesses))
     if (Access.Ty && Access.MA->isWrite())
       if (std::optional<Chain> End = Longest(storedValues(*Access.MA)))
-        Facts.Paths.push_back({Read, static_cast<unsigned>(Write), End->Latency,
-                               End->Reassociable && End->Opcode});
+        Paths.push_back({Read, static_cast<unsigned>(Write), End->Latency,
+                         End->Reassociable && End->Opcode, std::nullopt});
+  return Paths;
+}
+
+static void findPathsFrom(unsigned Read, ArrayRef<Instruction *> Code,
+                          const Blocks &Avoidable, StatementFacts &Facts) {
+  SmallVector<DataPath, 2> All = pathsFrom(Read, Code, {}, Facts);
+  for (const DataPath &Cheap :
+       Avoidable.empty() ? All : pathsFrom(Read, Code, Avoidable, Facts))
+    for (DataPath &Path : All)
+      if (Path.Write == Cheap.Write && !Facts.Accesses[Read].Avoidable &&
+          !Facts.Accesses[Path.Write].Avoidable)
+        Path.CheapLatency = Cheap.Latency;
+  append_range(Facts.Paths, All);
 }
 
 /// Lanes that agree on some reads share the work on them, and work on reads
 /// that a loop does not change leaves the loop.
 static void groupArithmetic(ArrayRef<Instruction *> Code,
-                            StatementFacts &Facts) {
+                            const Blocks &Avoidable, StatementFacts &Facts) {
   constexpr unsigned MaxReads = 4;
   using Inputs = decltype(Work::Reads);
   DenseMap<Value *, Inputs> Known;
@@ -121,26 +184,28 @@ static void groupArithmetic(ArrayRef<Instruction *> Code,
         Reads.reset();
     }
     Known[Inst] = Reads;
+    bool Avoided = Avoidable.contains(Inst->getParent());
     auto *Group = find_if(Facts.Arithmetic, [&](const Work &Each) {
-      return Each.Reads == Reads;
+      return Each.Reads == Reads && Each.Avoidable == Avoided;
     });
     if (Group == Facts.Arithmetic.end())
       Group = &Facts.Arithmetic.emplace_back(Work{Reads});
+    Group->Avoidable = Avoided;
+    Group->Gathers += isGather(*Inst);
     // The divider works beside the other units.
     bool Divides = usesDivider(*Inst);
     Group->IssueSlots += Divides ? 1 : issueCost(*Inst);
-    Group->DividerCycles += Divides ? Machine::DividerCycles : 0;
+    Group->DividerCycles += Divides ? Facts.Rates.DividerCycles : 0;
   }
 }
 
 StatementFacts::StatementFacts(ScopStmt &Statement, const isl::space &Params)
-    : Stmt(&Statement), Domain(Statement.getDomain().align_params(Params)) {
-  for (unsigned Dim = 0, Depth = depthOf(Stmt); Dim < Depth; ++Dim) {
-    std::optional<int64_t> Last = maximum(Domain, Affine::variable(Dim));
-    // A bound that only the counter's type gives says nothing.
-    Trips.push_back(Last && *Last < (1 << 24) ? std::max<int64_t>(*Last + 1, 1)
-                                              : Machine::UnknownTrips);
+    : Stmt(&Statement), Domain(Statement.getDomain().align_params(Params)),
+      Rates(Core::of(Statement.getParent()->getFunction())) {
+  for (TripCount &Count : findTripCounts(Statement, Domain, Density)) {
+    Trips.push_back(Count.usual());
     Instances *= static_cast<double>(Trips.back());
+    Counts.push_back(std::make_shared<TripCount>(std::move(Count)));
   }
   const DataLayout &DL = Stmt->getParent()->getFunction().getDataLayout();
   for (MemoryAccess *MA : getAccessesInOrder(Statement)) {
@@ -156,10 +221,16 @@ StatementFacts::StatementFacts(ScopStmt &Statement, const isl::space &Params)
       Vectorizable &= isTriviallyVectorizable(Call->getIntrinsicID());
     Vectorizable &= !Inst->isIntDivRem() || isa<Constant>(Inst->getOperand(1));
   }
-  groupArithmetic(Code, *this);
+  Blocks Avoidable = findAvoidable(Code, *this);
+  for (AccessFacts &Access : Accesses)
+    Access.Avoidable =
+        Access.Conditional && Access.MA->isOriginalArrayKind() &&
+        Access.MA->getAccessInstruction() &&
+        Avoidable.contains(Access.MA->getAccessInstruction()->getParent());
+  groupArithmetic(Code, Avoidable, *this);
   for (auto [Read, Access] : enumerate(Accesses))
     if (Access.Ty && Access.MA->isRead())
-      findPathsFrom(Read, Code, *this);
+      findPathsFrom(Read, Code, Avoidable, *this);
 }
 
 } // namespace pollyforward

@@ -1,9 +1,359 @@
 //===- BreakEven.cpp - The sizes from which a plan pays -------------------===//
+//
+// The prices of the plan and of the source are compared at a ladder of sizes,
+// in each case of what cannot be known. That gives a least value for each size,
+// and a least amount of work to pay for the run-time check. Either way of the
+// test leads to correct code.
+//
+//===----------------------------------------------------------------------===//
 
 #include "polly-ext/Cost/BreakEven.h"
+#include "polly-ext/Cost/Price.h"
+#include "polly-ext/Model/Environment.h"
 
 namespace pollyforward {
 
-void assumeWorthwhile(LoopTree &) {}
+static cl::opt<bool> BreakEven(
+    "polly-forward-break-even", cl::init(true),
+    cl::desc("Run the original code at sizes where it is estimated to win"));
+static cl::opt<bool>
+    PrintPrices("polly-forward-print-prices",
+                cl::desc("Print each plan's estimated gains and least sizes"));
+
+/// The iterations that the loops of a size are tried with.
+constexpr int64_t Ladder[] = {1,  2,  3,  4,  6,  8,   12,  16,
+                              24, 32, 48, 64, 96, 128, 192, 256};
+/// What a plan may lose in a case that it was not made for.
+constexpr double ToleratedLoss = 1.1;
+/// The gain asked for at small sizes, where the estimate is least sure.
+constexpr double SmallSizeMargin = 1.25;
+/// For each run of a nest: of its check, of a pair of arrays in that, of each
+/// loop's bounds, and of scratch whose size is not constant.
+constexpr double CheckCycles = 10, PairCycles = 3, BoundsCycles = 3,
+                 ScratchCycles = 30;
+/// The source must take this many times as long as those.
+constexpr double Repayment = 10;
+
+namespace {
+
+class TreePricer {
+public:
+  explicit TreePricer(LoopTree &Tree);
+
+  NestPrice Price;
+
+private:
+  void add(const TreeNode &Node, SmallVector<JammedLoop, 2> Jams,
+           SmallVector<NestPrice::Cut, 2> Cuts, bool MayJam);
+  double share(const TreeNode &Statement) const;
+
+  LoopTree &Tree;
+  /// For each statement, the depth of its deepest sites and their number.
+  DenseMap<const StatementFacts *, std::pair<unsigned, unsigned>> Deepest;
+};
+
+/// A size that the ladder is climbed for.
+struct Axis {
+  /// What its shortest loop runs, and the most that it does.
+  TripCount::Limit Limit;
+  int64_t Usual;
+  bool Window;
+  /// The step of the ladder from which the plan runs.
+  unsigned Least = 0;
+
+  int64_t valueFor(int64_t Trips) const {
+    return (Trips * Limit.Divisor) - Limit.Count.Constant;
+  }
+  bool reaches(unsigned Rung) const {
+    return Rung < std::size(Ladder) && Ladder[Rung] <= Usual;
+  }
+};
+
+class Contest {
+public:
+  Contest(const NestPrice &Source, const NestPrice &Plan);
+
+  /// The source's cycles over the plan's.
+  double gain(const Situation &Case) const {
+    return Source.cycles(Case) / Plan.cycles(Case);
+  }
+  /// The least gain over the cases that a plan is not made for.
+  double leastGain(ArrayRef<Size> Sizes) const;
+  bool losesAtAnExtreme() const;
+  void findLeastSizes();
+  SmallVector<LeastProduct, 4> conditions(double Overhead) const;
+
+private:
+  /// With \p Trips for each axis; zero for the usual.
+  SmallVector<Size, 4> sizesAt(ArrayRef<int64_t> Trips) const;
+  /// At least 1 where the plan should run.
+  double merit(ArrayRef<int64_t> Trips) const;
+  SmallVector<int64_t, 4> corner(std::optional<unsigned> Long) const;
+  void raiseCorner(std::optional<unsigned> Long);
+
+  const NestPrice &Source, &Plan;
+  SmallVector<Axis, 4> Axes;
+  double Margin;
+};
+
+} // namespace
+
+TreePricer::TreePricer(LoopTree &Tree) : Tree(Tree) {
+  for (TreeNode *Node : Tree.Root->Statements) {
+    auto &[Depth, Count] = Deepest[Node->Place.Facts];
+    Count = Node->depth() > Depth ? 1 : Count + (Node->depth() == Depth);
+    Depth = std::max(Depth, Node->depth());
+  }
+  add(*Tree.Root, {}, {}, true);
+}
+
+double TreePricer::share(const TreeNode &Statement) const {
+  auto [Depth, Count] = Deepest.at(Statement.Place.Facts);
+  return Statement.depth() == Depth ? 1.0 / Count : 0;
+}
+
+void TreePricer::add(const TreeNode &Node, SmallVector<JammedLoop, 2> Jams,
+                     SmallVector<NestPrice::Cut, 2> Cuts, bool MayJam) {
+  if (Node.Kind == TreeNode::Statement || Node.Innermost) {
+    const TreeNode &Busiest = **max_element(
+        Node.Statements, [&](const TreeNode *A, const TreeNode *B) {
+          return share(*A) * A->Place.Facts->Instances <
+                 share(*B) * B->Place.Facts->Instances;
+        });
+    NestPrice::Part &Part =
+        Price.Parts.emplace_back(*Busiest.Place.Facts, share(Busiest));
+    Part.Cuts = Cuts;
+    if (Node.Innermost)
+      Part.Loop = priceOf(Tree.planOf(Node, Jams));
+    else
+      Part.Cycles = cyclesOutsideInnerLoop(*Node.Place.Facts);
+    return;
+  }
+  if (Node.Jam > 1 && MayJam) {
+    SharedCount Count;
+    for (const TreeNode *Statement : Node.Statements)
+      Count = Count ? Count : countAt(Statement->Place, Node.depth());
+    if (Count) {
+      Cuts.push_back({Count, Node.Jam, false});
+      add(*Node.Children.front(), Jams, Cuts, false);
+      Cuts.back().Full = true;
+    }
+    Jams.push_back({Node.depth(), Node.Jam, Node.Skew});
+  }
+  for (const auto &Child : Node.Children) {
+    add(*Child, Jams, Cuts, MayJam);
+    if (Child->partsLanes(Jams)) {
+      Jams.clear();
+      MayJam = false;
+    }
+  }
+}
+
+/// The part with the most instances.
+static const NestPrice::Part &busiest(const NestPrice &Price) {
+  return *max_element(Price.Parts, [](const auto &A, const auto &B) {
+    return A.instances({}) < B.instances({});
+  });
+}
+
+Contest::Contest(const NestPrice &Source, const NestPrice &Plan)
+    : Source(Source), Plan(Plan),
+      Margin(std::min(SmallSizeMargin, std::sqrt(gain({})))) {
+  for (const NestPrice::Part &Part : Plan.Parts)
+    for (const SharedCount &Count : Part.Counts)
+      for (const TripCount::Limit &Limit : Count->Limits) {
+        Axis *Same = find_if(Axes, [&](const Axis &Each) {
+          return Each.Limit.Count.Params == Limit.Count.Params;
+        });
+        if (Same == Axes.end())
+          Axes.push_back({Limit, Count->usual(), Count->Window});
+        else if (Limit.Count.Constant < Same->Limit.Count.Constant)
+          Same->Limit = Limit;
+      }
+}
+
+SmallVector<Size, 4> Contest::sizesAt(ArrayRef<int64_t> Trips) const {
+  SmallVector<Size, 4> Sizes;
+  for (auto [Each, Count] : zip(Axes, Trips))
+    if (Count)
+      Sizes.push_back({Each.Limit.Count, Each.valueFor(Count)});
+  return Sizes;
+}
+
+double Contest::leastGain(ArrayRef<Size> Sizes) const {
+  return std::min({gain({Branches::AlwaysCostly, false, Sizes}),
+                   gain({Branches::AlwaysCheap, false, Sizes}),
+                   gain({Branches::Erratic, true, Sizes})});
+}
+
+bool Contest::losesAtAnExtreme() const {
+  auto LongWindows = map_to_vector(Axes, [](const Axis &Each) {
+    return Each.Window ? std::end(Ladder)[-1] : 0;
+  });
+  return std::min(leastGain({}), leastGain(sizesAt(LongWindows))) *
+             ToleratedLoss <
+         1;
+}
+
+double Contest::merit(ArrayRef<int64_t> Trips) const {
+  SmallVector<Size, 4> Sizes = sizesAt(Trips);
+  return std::min(gain({Branches::Erratic, false, Sizes}) / Margin,
+                  leastGain(Sizes) * ToleratedLoss);
+}
+
+/// Every size at its least, but for the axis \p Long.
+SmallVector<int64_t, 4> Contest::corner(std::optional<unsigned> Long) const {
+  return map_to_vector<4>(seq<unsigned>(Axes.size()), [&](unsigned Index) {
+    return Index == Long ? 0 : Ladder[Axes[Index].Least];
+  });
+}
+
+/// Raises the sizes that help most, until the plan wins in the corner.
+void Contest::raiseCorner(std::optional<unsigned> Long) {
+  for (double Now = 0; (Now = merit(corner(Long))) < 1;) {
+    // A size may help only from some rungs on, as for the first full block.
+    constexpr unsigned Reach = 4;
+    Axis *Best = nullptr;
+    double Steepest = -INFINITY;
+    for (auto [Index, Each] : enumerate(Axes))
+      for (unsigned Rungs = 1;
+           Index != Long && Rungs <= Reach && Each.reaches(Each.Least + Rungs);
+           ++Rungs) {
+        SmallVector<int64_t, 4> Trips = corner(Long);
+        Trips[Index] = Ladder[Each.Least + Rungs];
+        if (double Slope = (merit(Trips) - Now) / Rungs; Slope > Steepest) {
+          Steepest = Slope;
+          Best = &Each;
+        }
+      }
+    if (!Best)
+      return;
+    ++Best->Least;
+  }
+}
+
+void Contest::findLeastSizes() {
+  for (auto [Index, Each] : enumerate(Axes)) {
+    SmallVector<int64_t, 4> Trips(Axes.size());
+    for (unsigned Rung = 0; Each.reaches(Rung + 1); ++Rung) {
+      Trips[Index] = Ladder[Rung];
+      if (merit(Trips) < 1)
+        Each.Least = Rung + 1;
+    }
+  }
+  // Sizes that pay each by itself may not when they are small together.
+  for (unsigned Long = 0; Axes.size() > 2 && Long < Axes.size(); ++Long)
+    raiseCorner(Long);
+}
+
+SmallVector<LeastProduct, 4> Contest::conditions(double Overhead) const {
+  SmallVector<LeastProduct, 4> Result;
+  for (const Axis &Each : Axes)
+    if (Each.Least)
+      Result.push_back(
+          {{Each.Limit.Count}, Ladder[Each.Least] * Each.Limit.Divisor});
+
+  // From the least sizes, the shortest loop grows until the work repays the
+  // overhead. The product of the busiest loops' counts stands for the work.
+  SmallVector<int64_t, 4> Trips = corner(std::nullopt);
+  SmallVector<unsigned, 4> Factors;
+  for (const SharedCount &Count : busiest(Source).Counts)
+    for (auto [Index, Each] : enumerate(Axes))
+      if (!Count->Limits.empty() &&
+          Each.Limit.Count.Params == Count->Limits.front().Count.Params)
+        Factors.push_back(Index);
+  bool Grown = false;
+  while (!Factors.empty()) {
+    double Cycles =
+        Source.cycles({Branches::AlwaysCheap, false, sizesAt(Trips)});
+    int64_t &Shortest = Trips[*min_element(
+        Factors, [&](unsigned A, unsigned B) { return Trips[A] < Trips[B]; })];
+    if ((Cycles >= Repayment * Overhead && merit(Trips) >= 1) ||
+        Shortest >= std::end(Ladder)[-1])
+      break;
+    Shortest += 1 + (Shortest / 4);
+    Grown = true;
+  }
+  LeastProduct Work{{}, 1};
+  for (unsigned Index : Factors) {
+    constexpr int64_t MaxWork = 1 << 16;
+    Work.Factors.push_back(Axes[Index].Limit.Count);
+    Work.Least = std::min(Work.Least * Trips[Index] * Axes[Index].Limit.Divisor,
+                          MaxWork);
+  }
+  if (Grown)
+    Result.push_back(Work);
+  return Result;
+}
+
+static double overheadOf(const LoopTree &Tree) {
+  bool Allocates = any_of(Tree.Layouts, [](const ScratchLayout &Layout) {
+    return !Layout.fitsStack();
+  });
+  return CheckCycles +
+         (PairCycles * static_cast<double>(Tree.M.MayOverlap.size())) +
+         (BoundsCycles * static_cast<double>(Tree.AllLoops.size())) +
+         (Allocates ? ScratchCycles : 0);
+}
+
+static void print(StringRef Label, const NestPrice &Price) {
+  for (const NestPrice::Part &Part : Price.Parts)
+    if (double Share = Part.Loop ? Part.instances({}) * Part.Loop->cycles({}) /
+                                       Price.cycles({})
+                                 : 0;
+        Share >= 0.05)
+      errs() << formatv("  {0}: {1:p0} in {2} lanes of width {3}, {4} trips of "
+                        "{5:f2} cycles\n",
+                        Label, Share, Part.Loop->Lanes, Part.Loop->Width,
+                        Part.Loop->Count->usual(), Part.Loop->cycles({}));
+}
+
+static void print(const Model &M, const Contest &Both,
+                  ArrayRef<LeastProduct> Conditions) {
+  errs() << formatv("{0}: gain {1:f2}; costly arms {2:f2}, cheap arms {3:f2}, "
+                    "round rows {4:f2}\n",
+                    M.S.getFunction().getName(), Both.gain({}),
+                    Both.gain({Branches::AlwaysCostly, false, {}}),
+                    Both.gain({Branches::AlwaysCheap, false, {}}),
+                    Both.gain({Branches::Erratic, true, {}}));
+  auto Build = isl::ast_build::from_context(isl::set::universe(M.Params));
+  for (const LeastProduct &Each : Conditions) {
+    ListSeparator Times(" * ");
+    errs() << "  ";
+    for (const Affine &Factor : Each.Factors)
+      errs() << Times << '('
+             << Build
+                    .expr_from(isl::manage(isl_pw_aff_project_domain_on_params(
+                        isl::pw_aff(toAff(Factor, M.Params.set_from_params()))
+                            .release())))
+                    .to_C_str()
+             << ')';
+    errs() << " >= " << Each.Least << '\n';
+  }
+}
+
+Refusal assumeWorthwhile(LoopTree &Tree) {
+  Model &M = Tree.M;
+  // Threads and imported schedules gain by what the prices do not describe.
+  if (M.Forced || !Tree.Regular || !M.Env->AsWritten || M.S.isOptimized() ||
+      M.Env->AsWritten->Parts.empty() ||
+      any_of(Tree.AllLoops, std::mem_fn(&TreeNode::Parallel)))
+    return Refusal::None;
+  TreePricer Pricer(Tree);
+  Contest Both(*M.Env->AsWritten, Pricer.Price);
+  bool Loses = Both.gain({}) < 1 || Both.losesAtAnExtreme();
+  SmallVector<LeastProduct, 4> Conditions;
+  if (!Loses && BreakEven) {
+    Both.findLeastSizes();
+    Conditions = Both.conditions(overheadOf(Tree));
+  }
+  if (PrintPrices) {
+    print(M, Both, Conditions);
+    print("source", *M.Env->AsWritten);
+    print("plan", Pricer.Price);
+  }
+  append_range(M.Env->Worthwhile, Conditions);
+  return Loses ? Refusal::NotFaster : Refusal::None;
+}
 
 } // namespace pollyforward

@@ -8,7 +8,8 @@
 namespace pollyforward {
 
 /// Leaves to the original code the sizes at which \p Tree would lose.
-void assumeWorthwhile(LoopTree &Tree);
+/// Refuses a plan that loses much in a case that no test can tell.
+Refusal assumeWorthwhile(LoopTree &Tree);
 
 } // namespace pollyforward
 

@@ -42,6 +42,7 @@ static std::optional<Nest> tileMatrix(Model &M, ArrayRef<Actor> Actors,
     return std::nullopt;
   const Nest &Inner = Middle.Body.front();
   int64_t RowBytes = 0, Rows = 0, Columns = 0;
+  bool AnyHeight = false, AnyWidth = false;
   int64_t Budget = M.Target.TileBytes;
   for (const Member &Each : Inner.Members) {
     const Actor &A = Actors[Each.Actor];
@@ -56,22 +57,23 @@ static std::optional<Nest> tileMatrix(Model &M, ArrayRef<Actor> Actors,
       };
       if (Uses(Depth - 3) || !Uses(Depth - 2) || !Uses(Depth - 1))
         continue;
-      Rows = A.Facts->Trips[Each.Dims[Depth - 2]];
-      Columns = A.Facts->Trips[Each.Dims[Depth - 1]];
+      const TripCount &Down = *A.Facts->Counts[Each.Dims[Depth - 2]];
+      const TripCount &Across = *A.Facts->Counts[Each.Dims[Depth - 1]];
+      Rows = Down.usual();
+      Columns = Across.usual();
+      AnyHeight = Down.mayBeHuge();
+      AnyWidth = Across.mayBeHuge();
       RowBytes += Columns * Access.Array->getElemSizeInBytes();
     }
   }
-  bool Unknown =
-      Rows == Machine::UnknownTrips && Columns == Machine::UnknownTrips;
-  if ((Rows * RowBytes <= 4 * Budget && !Unknown) ||
+  if ((Rows * RowBytes <= 4 * Budget && !(AnyHeight && AnyWidth)) ||
       Inner.Members.front().Split || !Open.keptBy(Middle.Members))
     return std::nullopt;
 
   Nest Result = loopAround(restrictTo(Outer, Middle), {Middle});
   int64_t Width =
       InnerTileBytes / Actors[Inner.Members.front().Actor].Facts->WidestBytes;
-  if ((Columns > 2 * Width || Columns == Machine::UnknownTrips) &&
-      Open.keptBy(Inner.Members)) {
+  if ((Columns > 2 * Width || AnyWidth) && Open.keptBy(Inner.Members)) {
     RowBytes = RowBytes / Columns * Width;
     Result = loopAround(Inner.Members, {Result}, Width);
   }

@@ -1,86 +1,32 @@
-//===- Cost.cpp - Cycles for one iteration of an innermost loop -----------===//
-//
-// An iteration takes as long as its busiest resource, or as its longest chain
-// of dependent operations, plus the cache lines that it alone touches.
-//
-//===----------------------------------------------------------------------===//
+//===- Cost.cpp - What one iteration of an innermost loop asks of a core --===//
 
-#include "polly-ext/Analysis/ProgramOrder.h"
-#include "polly-ext/Registers/InnerLoop.h"
+#include "polly-ext/Cost/Estimator.h"
 #include <set>
 
 namespace pollyforward {
 
-class CostEstimator {
-public:
-  CostEstimator(const InnerLoop &L, const PlanOptions &Options)
-      : L(L), Options(Options), Target(L.M.Target) {}
+/// For each element of a gather or a scatter, on the cores that are worst at
+/// it.
+constexpr double GatherCycles = 1.5, ScatterCycles = 4;
+/// For each run: of any loop, of the tests around a vector loop, of our bounds
+/// and addresses, of summing up a vector, and of a lane that runs by itself.
+constexpr double LoopCycles = 2, VectorCycles = 3, SetUpCycles = 4,
+                 FoldCycles = 4, LoneLaneCycles = 4;
 
-  /// The vector width that LLVM can reach under the current plan.
-  unsigned width() const;
-  double cycles(unsigned Width) const;
-  /// The values of the current plan that find no register.
-  double spills(unsigned Width) const;
-  /// With the lanes as one vector.
-  double cyclesPacked() const;
-
-private:
-  struct Usage {
-    double Loads = 0, Stores = 0, Operations = 0, Divider = 0;
-    double Branches = 0, NewLines = 0, Entry = 0;
-  };
-
-  struct Chains {
-    /// By how much the time at which values are ready grows in each iteration.
-    double Recurrence = 0;
-    /// The longest chain through stores within one iteration.
-    double Within = 0;
-  };
-
-  int64_t trips() const;
-  std::optional<int64_t> stride(const Stream &S) const;
-  bool sharesLines(const Stream &A, const Stream &B) const;
-  void addStream(const Stream &S, unsigned Width, Usage &Total) const;
-  void addArithmetic(unsigned SiteIndex, Usage &Total) const;
-  double streamedBytes() const;
-  Chains latency(bool WithReductions) const;
-  double combine(const Usage &Total, const Chains &Latency,
-                 unsigned Width) const;
-
-  const InnerLoop &L;
-  const PlanOptions &Options;
-  const Machine &Target;
-};
-
-int64_t CostEstimator::trips() const {
+CostEstimator::CostEstimator(const InnerLoop &L, Author By, double Overlap)
+    : L(L), By(By), Target(L.M.Target), Rates(L.Sites.front()->Facts->Rates) {
+  Common.Target = &Target;
+  Common.Rates = &Rates;
+  Common.Lanes = L.Lanes.size();
+  Common.Overlap = Overlap;
   for (const Site *Place : L.Sites)
-    for (auto [Dim, Counter] :
-         enumerate(Place->Instance.value_or(AffineList())))
-      if (L.step(Counter))
-        return Place->Facts->Trips[Dim];
-  return Machine::UnknownTrips;
-}
-
-/// In elements; none if each iteration moves to another row.
-std::optional<int64_t> CostEstimator::stride(const Stream &S) const {
-  if (!S.Subscripts)
-    return std::nullopt;
-  // A scratch array is laid out to suit its innermost loop.
-  if (L.M.Scratch.contains(S.Array))
-    return 1;
-  if (any_of(drop_end(*S.Subscripts),
-             [&](const Affine &Subscript) { return L.step(Subscript); }))
-    return std::nullopt;
-  return L.step(S.Subscripts->back());
-}
-
-bool CostEstimator::sharesLines(const Stream &A, const Stream &B) const {
-  if (A.Family != B.Family || !A.Subscripts || !B.Subscripts)
-    return false;
-  int64_t Apart = A.Subscripts->back().Constant - B.Subscripts->back().Constant;
-  return std::abs(Apart) * A.Array->getElemSizeInBytes() <
-             Machine::CacheLineBytes &&
-         equal(drop_end(*A.Subscripts), drop_end(*B.Subscripts));
+    if (!Common.Count) {
+      Common.Count = countAt(*Place, L.Depth - 1);
+      Common.OuterCount = L.Depth > 1 ? countAt(*Place, L.Depth - 2) : nullptr;
+    }
+  if (!Common.Count)
+    Common.Count = std::make_shared<TripCount>();
+  describeMemory();
 }
 
 static bool staysInRegister(const Stream &S, unsigned Width) {
@@ -88,61 +34,42 @@ static bool staysInRegister(const Stream &S, unsigned Width) {
 }
 
 void CostEstimator::addStream(const Stream &S, unsigned Width,
-                              Usage &Total) const {
-  if (S.Local)
+                              const Shares &Taken, Usage &Total) const {
+  if (S.Local || staysInRegister(S, Width))
     return;
-  if (staysInRegister(S, Width)) {
-    Total.Entry += 1;
-    return;
-  }
-  int64_t Size = S.Array->getElemSizeInBytes();
-  std::optional<int64_t> Stride = S.Moves ? stride(S) : 0;
-  bool Far = !Stride || std::abs(*Stride) * Size >= Machine::CacheLineBytes;
-  // Pieces that one vector access is put together from.
-  double Pieces = Far ? Width : std::clamp<double>(std::abs(*Stride), 1, Width);
+  const Motion &Path = motionOf(S);
+  // LLVM often needs no shuffle for a cell whose fields are all treated alike.
+  bool Whole = Width == 1 || !S.Moves || Path.Stride == 1 ||
+               (By == Author::Source && Path.isDense());
   for (unsigned Index : S.References) {
     const Reference &Ref = L.References[Index];
     if (!Ref.UsesMemory)
       continue;
-    (Ref.isWrite() ? Total.Stores : Total.Loads) += Pieces;
-    if (Width > 1 && Stride != 1)
-      Total.Operations += Pieces;
+    double &Port = Ref.isWrite() ? Total.Stores : Total.Loads;
+    if (Whole) {
+      Port += Ref.Facts->Avoidable && !Ref.Early ? Taken[Ref.SiteIndex] : 1;
+    } else if (!isGathered(S, Ref.isWrite())) {
+      double Stride = std::abs(static_cast<double>(Path.Stride.value_or(1)));
+      Port += std::max(Stride / static_cast<double>(Path.Members), 1.0);
+      Total.Operations += (2 * Stride) - 1;
+    } else {
+      Port += Width;
+      Total.Operations += Width;
+      if (By == Author::Plugin && Ref.Facts->Ty &&
+          Target.TTI.isLegalMaskedGather(
+              FixedVectorType::get(Ref.Facts->Ty, Width), Align(8)))
+        Total.Stalls += Width * (Ref.isWrite() ? ScatterCycles : GatherCycles);
+    }
     if (Ref.Conditional && !Ref.Early && Width > 1)
-      (Ref.isWrite() ? Total.Stores : Total.Loads) += Width / 2.0;
+      Port += std::min(Width / 2.0, 4.0);
   }
-
-  if (Far &&
-      none_of(make_range(L.Streams.data(), &S),
-              [&](const Stream &Other) { return sharesLines(S, Other); }))
-    Total.NewLines += Width;
 }
 
-/// For one scalar iteration. Of each family only one access in each lane
-/// counts, as the others touch rows that are near at hand. A row that every run
-/// of the loop touches counts half.
-double CostEstimator::streamedBytes() const {
-  SmallDenseMap<unsigned, const Reference *> Leaders;
-  SmallDenseSet<unsigned, 16> Counted;
-  double Bytes = 0;
-  for (const Reference &Ref : L.References) {
-    const Stream &S = L.Streams[Ref.StreamIndex];
-    if (S.Local || !S.Moves || !S.Subscripts || L.Depth < 2)
-      continue;
-    bool Fresh = any_of(*S.Subscripts, [&](const Affine &Subscript) {
-      return Subscript.dim(L.Depth - 2);
-    });
-    const Reference *Leader = Leaders.try_emplace(S.Family, &Ref).first->second;
-    if (Leader->Facts == Ref.Facts && Counted.insert(Ref.StreamIndex).second)
-      Bytes += S.Array->getElemSizeInBytes() * (S.Writes ? 2 : 1) *
-               (Fresh ? 1 : 0.5);
-  }
-  return Bytes;
-}
-
-void CostEstimator::addArithmetic(unsigned SiteIndex, Usage &Total) const {
+void CostEstimator::addArithmetic(unsigned SiteIndex, double Taken,
+                                  Usage &Total) const {
   for (const Work &Part : L.Sites[SiteIndex]->Facts->Arithmetic) {
     std::set<SmallVector<std::pair<unsigned, int64_t>, 4>> Distinct;
-    size_t Copies = 0;
+    double Copies = 0;
     for (unsigned Lane = 0; Lane < L.Lanes.size(); ++Lane) {
       SmallVector<std::pair<unsigned, int64_t>, 4> Inputs;
       bool Shared = Part.Reads.has_value(), Moves = false;
@@ -155,48 +82,76 @@ void CostEstimator::addArithmetic(unsigned SiteIndex, Usage &Total) const {
       }
       Copies += !Shared || (Moves && Distinct.insert(Inputs).second);
     }
-    Total.Operations += static_cast<double>(Part.IssueSlots * Copies);
-    Total.Divider += static_cast<double>(Part.DividerCycles * Copies);
+    Copies *= Part.Avoidable ? Taken : 1;
+    Total.Operations += Part.IssueSlots * Copies;
+    Total.Divider += Part.DividerCycles * Copies;
+    Total.Loads += Part.Gathers * Copies;
   }
 }
 
-CostEstimator::Chains CostEstimator::latency(bool WithReductions) const {
+/// Arms become selects, unless they divide or keep an access of their own.
+bool CostEstimator::keepsBranch(unsigned SiteIndex) const {
+  return any_of(L.Sites[SiteIndex]->Facts->Arithmetic,
+                [](const Work &Part) {
+                  return Part.Avoidable && Part.DividerCycles;
+                }) ||
+         any_of(L.References, [&](const Reference &Ref) {
+           return Ref.SiteIndex == SiteIndex && Ref.Facts->Conditional &&
+                  Ref.UsesMemory && !Ref.Early;
+         });
+}
+
+/// Follows the times at which values are ready, until they grow steadily.
+Iteration CostEstimator::chains(bool WithReductions,
+                                const Shares &Taken) const {
   constexpr int Warm = 12, Measured = 12;
-  Chains Result;
+  Iteration Result;
   if (none_of(L.Streams, [](const Stream &S) { return S.Reads && S.Writes; }))
     return Result;
-  DenseMap<std::pair<unsigned, int64_t>, unsigned> Ready;
-  unsigned Latest = 0, AtWarm = 0;
-  for (int Iteration = 0; Iteration < Warm + Measured; ++Iteration) {
+  struct Written {
+    double Time = 0;
+    int Round = 0;
+  };
+  DenseMap<std::pair<unsigned, int64_t>, Written> Ready;
+  double Latest = 0, AtWarm = 0;
+  for (int Round = 0; Round < Warm + Measured; ++Round) {
     auto Key = [&](const Reference &Ref) {
       bool Moves = L.Streams[Ref.StreamIndex].Moves;
-      return std::pair(Ref.StreamIndex, Moves ? Iteration + Ref.Offset : 0);
+      return std::pair(Ref.StreamIndex, Moves ? Round + Ref.Offset : 0);
     };
     for (auto [SiteIndex, Place] : enumerate(L.Sites))
       for (unsigned Lane = 0; Lane < L.Lanes.size(); ++Lane) {
-        SmallVector<unsigned, 16> Done(Place->Facts->Accesses.size());
+        SmallVector<double, 16> Done(Place->Facts->Accesses.size());
         for (const DataPath &Path : Place->Facts->Paths) {
           const Reference &Read = L.reference(SiteIndex, Lane, Path.Read);
           const Stream &From = L.Streams[Read.StreamIndex];
-          if (!From.Writes ||
+          if (!From.Writes || (!Path.CheapLatency && Taken[SiteIndex] < 0.5) ||
               (Path.Reassociable && !From.Moves && !WithReductions))
             continue;
-          unsigned Memory = Read.UsesMemory ? Machine::StoreToLoadLatency : 0;
-          Done[Path.Write] =
-              std::max(Done[Path.Write],
-                       Ready.lookup(Key(Read)) + Memory + Path.Latency);
+          // LLVM itself carries a value from a store to the next iteration.
+          Written Source = Ready.lookup(Key(Read));
+          bool Memory =
+              Read.UsesMemory && (By == Author::Plugin || Read.Conditional ||
+                                  Round - Source.Round > 1);
+          double Cheap = Path.CheapLatency.value_or(Path.Latency);
+          Done[Path.Write] = std::max(
+              Done[Path.Write],
+              Source.Time + (Memory ? Machine::StoreToLoadLatency : 0) + Cheap +
+                  (Taken[SiteIndex] * (Path.Latency - Cheap)));
         }
         for (auto [Access, Time] : enumerate(Done))
           if (const Reference &Ref = L.reference(SiteIndex, Lane, Access);
-              Ref.isWrite())
-            Latest = std::max(Latest, Ready[Key(Ref)] = Time);
+              Ref.isWrite()) {
+            Ready[Key(Ref)] = {Time, Round};
+            Latest = std::max(Latest, Time);
+          }
       }
-    if (Iteration == 0)
+    if (Round == 0)
       Result.Within = Latest;
-    if (Iteration == Warm - 1)
+    if (Round == Warm - 1)
       AtWarm = Latest;
   }
-  Result.Recurrence = static_cast<double>(Latest - AtWarm) / Measured;
+  Result.Recurrence = (Latest - AtWarm) / Measured;
   return Result;
 }
 
@@ -207,13 +162,23 @@ unsigned CostEstimator::width() const {
       return 1;
     Widest = std::max(Widest, Place->Facts->WidestBytes);
   }
-  if (L.Inseparable || !Options.MayVectorize)
+  if (L.Inseparable)
     return 1;
-  uint64_t Width =
-      bit_floor(std::clamp<uint64_t>(Target.VectorBytes / Widest, 1, trips()));
+  uint64_t Width = bit_floor(std::clamp<uint64_t>(Target.VectorBytes / Widest,
+                                                  1, Common.Count->usual()));
+  // Without masks, each element of a conditional access needs a branch.
+  for (const Reference &Ref : L.References)
+    if (Width > 1 && Ref.Conditional && Ref.UsesMemory && !Ref.Early &&
+        !Target.TTI.isLegalMaskedLoad(
+            FixedVectorType::get(Ref.Facts->Ty, Width), Align(8), 0))
+      return 1;
   bool Flows = false;
   for (const Stream &S : L.Streams) {
-    if (!S.Local && !S.Moves && S.Reads && S.Writes && !S.WriteBack)
+    // LLVM promotes a sum that nothing else touches by itself.
+    bool Promoted =
+        S.WriteBack || (By == Author::Source && !S.ReadByOthers &&
+                        !L.References[S.References.back()].Conditional);
+    if (!S.Local && !S.Moves && S.Reads && S.Writes && !Promoted)
       return 1;
     // A vector load must take its elements from one earlier vector store.
     for (unsigned Store : S.References)
@@ -228,48 +193,131 @@ unsigned CostEstimator::width() const {
         }
       }
   }
-  return Width > 1 && !Flows && latency(false).Recurrence > 0 ? 1 : Width;
+  return Width > 1 && !Flows && chains(false, allTaken()).Recurrence > 0
+             ? 1
+             : Width;
 }
 
 double CostEstimator::spills(unsigned Width) const {
-  constexpr double Temporaries = 3;
-  double Live = Temporaries;
+  // Among the integers are a counter, its bound and the stack pointer.
+  double Vectors = Rates.Temporaries, Integers = Rates.Temporaries + 3;
   for (const Stream &S : L.Streams)
-    Live += staysInRegister(S, Width) ? 1 : static_cast<double>(S.Seeds.size());
-  return std::max(0.0, Live - Target.Registers);
+    (Width == 1 && S.Array->getElementType()->isIntOrPtrTy() ? Integers
+                                                             : Vectors) +=
+        staysInRegister(S, Width) ? 1 : static_cast<double>(S.Seeds.size());
+  return std::max(0.0, Vectors - Target.Registers) +
+         std::max(0.0, Integers - Target.IntegerRegisters);
 }
 
-double CostEstimator::cycles(unsigned Width) const {
+Iteration CostEstimator::finish(const Usage &Total, Iteration Body) const {
+  // LLVM unrolls the source's loops, which spreads their counting.
+  double LoopControl = By == Author::Source ? 1 : 2;
+  Body.Instructions = Total.Loads + Total.Stores + Total.Operations +
+                      Total.Branches + LoopControl;
+  Body.Busiest = std::max(
+      {Total.Loads / Rates.Loads, Total.Stores / Rates.Stores,
+       Total.Operations / Rates.Operations,
+       Body.Instructions / Rates.Instructions, Total.Divider, Total.Branches});
+  Body.Stalls = Total.Stalls;
+  Body.Mispredictions = Total.Mispredictions;
+  return Body;
+}
+
+Iteration CostEstimator::iteration(unsigned Width, bool Cheap) const {
   Usage Total;
+  Shares Taken = allTaken();
+  auto Lanes = static_cast<double>(L.Lanes.size());
+  for (auto [Index, Place] : enumerate(L.Sites)) {
+    // Vectors and selects do the work of every arm.
+    bool Kept = Width == 1 && keepsBranch(Index);
+    std::optional<double> Known = Place->Facts->CostlyShare;
+    if (Kept || (Width == 1 && By == Author::Source))
+      Taken[Index] = Known.value_or(Cheap ? 0 : 1);
+    addArithmetic(Index, Taken[Index], Total);
+    if (!Kept)
+      continue;
+    Total.Branches += Lanes;
+    if (Known)
+      Total.Stalls +=
+          Lanes * std::min(*Known, 1 - *Known) * Rates.MispredictCycles;
+    else
+      Total.Mispredictions += Lanes * Machine::BranchCycles;
+  }
   for (const Stream &S : L.Streams)
-    addStream(S, Width, Total);
-  for (unsigned SiteIndex = 0; SiteIndex < L.Sites.size(); ++SiteIndex)
-    addArithmetic(SiteIndex, Total);
-  // Arms that keep an access of their own stay behind a branch.
-  DenseSet<std::pair<unsigned, unsigned>> Branching;
-  for (const Reference &Ref : L.References)
-    if (Width == 1 && Ref.Facts->Conditional && Ref.UsesMemory && !Ref.Early)
-      Branching.insert({Ref.SiteIndex, Ref.LaneIndex});
-  Total.Branches = Branching.size();
+    addStream(S, Width, Taken, Total);
   Total.Loads += spills(Width);
-  return combine(Total, latency(Width == 1), Width);
+  if (By == Author::Source && Width == 1 && !Total.Branches)
+    for (double *Each :
+         {&Total.Loads, &Total.Stores, &Total.Operations, &Total.Divider})
+      *Each /= fieldsAtOnce();
+  Iteration Body = chains(Width == 1, Taken);
+  Body.Recurrence *= Width;
+  return finish(Total, Body);
 }
 
-double CostEstimator::cyclesPacked() const {
+/// The price, but for the iterations themselves.
+LoopPrice CostEstimator::frame(unsigned Width) const {
+  LoopPrice Price = Common;
+  bool Constant = Price.Count->isConstant() && !Price.Count->Triangular;
+  bool Ours = By == Author::Plugin;
+  Price.Width = Width;
+  // A single lane takes two vectors at a time. LLVM follows a long step with a
+  // loop of short vectors.
+  Price.Step =
+      Width * (Ours && Width > 1 && Price.Lanes == 1 && !Constant ? 2 : 1);
+  if (Price.Step >= 16 || (!Ours && Width >= 4))
+    Price.SmallStep = std::max(Price.Step / 8, 4U);
+  Price.Entry = LoopCycles;
+  if (!Constant)
+    Price.Entry += (Width > 1 ? VectorCycles : 0) + (Ours ? SetUpCycles : 0);
+  for (const Stream &S : L.Streams) {
+    if (Ours && !S.Local)
+      Price.Entry +=
+          S.Moves ? 0.5 * static_cast<double>(1 + S.Seeds.size()) : 1;
+    if (Width > 1 && S.WriteBack && S.Reads)
+      Price.Entry += FoldCycles;
+  }
+  // Lanes share neither the iterations of their skew nor a triangle's edge.
+  int64_t Lag = 0, Spread = 0;
+  for (const Lane &Shift : L.Lanes) {
+    Lag = std::max(Lag, -Shift.back());
+    Spread = std::max(Spread, *max_element(Shift));
+  }
+  Price.Alone = static_cast<double>(Lag + L.Lead + L.Tail) +
+                (Price.Count->Triangular ? static_cast<double>(Spread) / 2 : 0);
+  if (Price.Alone)
+    Price.Entry += Price.Lanes * LoneLaneCycles * (Lag ? 2 : 1);
+  return Price;
+}
+
+LoopPrice CostEstimator::price(unsigned Width) const {
+  LoopPrice Price = frame(Width);
+  Price.Scalar.fill(iteration(1, false));
+  if (any_of(L.Sites, [](const Site *Place) {
+        return Place->Facts->Stmt->isRegionStmt();
+      }))
+    Price.Scalar[1] = iteration(1, true);
+  Price.Main = Price.Scalar;
+  if (Width > 1)
+    Price.Main.fill(iteration(Width, false));
+  return Price;
+}
+
+LoopPrice CostEstimator::pricePacked() const {
   Usage Total;
   unsigned Widest = 1;
   for (auto [SiteIndex, Place] : enumerate(L.Sites)) {
-    addArithmetic(SiteIndex, Total);
+    addArithmetic(SiteIndex, 1, Total);
     Widest = std::max(Widest, Place->Facts->WidestBytes);
   }
   auto Lanes = static_cast<double>(L.Lanes.size());
   double Vectors = std::ceil(Lanes * Widest / Target.VectorBytes);
   Total.Operations *= Vectors / Lanes;
   Total.Divider *= Vectors / Lanes;
-  Chains Latency = latency(true);
+  Iteration Body = chains(true, allTaken());
   bool Passes = false;
   for (const Stream &S : L.Streams)
-    addStream(S, 1, Total);
+    addStream(S, 1, allTaken(), Total);
   // Each access moves one element into or out of a vector, and a value from
   // another lane takes a shuffle.
   Total.Operations += Total.Loads + Total.Stores;
@@ -281,56 +329,32 @@ double CostEstimator::cyclesPacked() const {
         Total.Operations += 2 * Vectors / Lanes;
         Passes |= S.Writes;
       }
-  Latency.Recurrence += Passes ? Machine::ShuffleLatency : 0;
-  return combine(Total, Latency, 1);
-}
-
-double CostEstimator::combine(const Usage &Total, const Chains &Latency,
-                              unsigned Width) const {
-  constexpr double LoopControl = 2;
-
-  double Instructions =
-      Total.Loads + Total.Stores + Total.Operations + LoopControl;
-
-  double Chain = std::max(Latency.Recurrence * Width,
-                          Latency.Within * Instructions /
-                              (Instructions + Machine::LookAhead));
-  double Busiest =
-      std::max({Total.Loads / Machine::LoadsPerCycle,
-                Total.Stores / Machine::StoresPerCycle,
-                Total.Operations / Machine::OperationsPerCycle,
-                Instructions / Machine::InstructionsPerCycle, Total.Divider});
-  // Where the chain and the resources are both at their limit, each delays
-  // the other.
-  Busiest =
-      std::cbrt(std::pow(Busiest, 3) + std::pow(Chain / Options.Overlap, 3));
-  double Iteration = Busiest +
-                     (streamedBytes() * Width / Machine::StreamBytesPerCycle) +
-                     (Total.NewLines * Machine::NewLineCycles) +
-                     (Total.Branches * Machine::BranchCycles);
-  double Entry =
-      (Machine::LoopEntryCycles + Total.Entry) / static_cast<double>(trips());
-  return ((Iteration / Width) + Entry) / static_cast<double>(L.Lanes.size());
+  Body.Recurrence += Passes ? Machine::ShuffleLatency : 0;
+  LoopPrice Price = frame(1);
+  Price.Main.fill(finish(Total, Body));
+  Price.Scalar = Price.Main;
+  return Price;
 }
 
 void InnerLoop::plan(const PlanOptions &Options) {
   PlanOptions Trial = Options;
   Trial.Final = false;
-  CostEstimator Estimator(*this, Options);
+  CostEstimator Estimator(*this, Author::Plugin, Options.Overlap);
   // A spilled window costs more than its loads. Only a value fresh from its
   // store is then worth a register, since chains run through those.
   Carrying Policy = Carrying::Everything;
   assignRegisters(Trial, Policy);
-  double InLanes =
-      M.Target.VectorBytes && canPack() ? Estimator.cyclesPacked() : INFINITY;
+  double InLanes = M.Target.VectorBytes && canPack()
+                       ? Estimator.pricePacked().expectedCycles()
+                       : INFINITY;
   if (Estimator.spills(1) > 0) {
     Policy = Carrying::Stored;
     assignRegisters(Trial, Policy);
   }
-  Cycles = Estimator.cycles(1);
+  Cycles = Estimator.price(1).expectedCycles();
   assignRegisters(Trial, Carrying::Nothing);
-  Width = Estimator.width();
-  double Vector = Width > 1 ? Estimator.cycles(Width) : Cycles;
+  Width = Options.MayVectorize ? Estimator.width() : 1;
+  double Vector = Width > 1 ? Estimator.price(Width).expectedCycles() : Cycles;
   if (Width > 1 && Vector < Cycles)
     Cycles = Vector;
   else
@@ -346,69 +370,35 @@ void InnerLoop::plan(const PlanOptions &Options) {
   Packed = Packed && canPack();
 }
 
+LoopPrice CostEstimator::planAsWritten(InnerLoop &L, bool MayVectorize) {
+  PlanOptions Options;
+  Options.UseRegisters = false;
+  L.assignRegisters(Options, Carrying::Nothing);
+  CostEstimator Estimator(L, Author::Source);
+  LoopPrice Best = Estimator.price(1);
+  if (unsigned Width = MayVectorize ? Estimator.width() : 1; Width > 1)
+    if (LoopPrice Vector = Estimator.price(Width);
+        Vector.expectedCycles() < Best.expectedCycles())
+      Best = std::move(Vector);
+  L.Width = Best.Width;
+  L.Cycles = Best.expectedCycles();
+  return Best;
+}
+
+LoopPrice priceOf(const InnerLoop &Loop) {
+  CostEstimator Estimator(Loop, Author::Plugin);
+  return Loop.Packed ? Estimator.pricePacked() : Estimator.price(Loop.Width);
+}
+
 double cyclesOutsideInnerLoop(const StatementFacts &Facts) {
   auto Memory = count_if(Facts.Accesses, [](const AccessFacts &Access) {
     return Access.Array->isArrayKind();
   });
   auto Cycles = static_cast<double>(Memory);
   for (const Work &Part : Facts.Arithmetic)
-    Cycles +=
-        (Part.IssueSlots / Machine::OperationsPerCycle) + Part.DividerCycles;
+    Cycles += (Part.IssueSlots / Facts.Rates.Operations) + Part.DividerCycles +
+              Part.Gathers;
   return Cycles;
-}
-
-/// LLVM vectorises a value carried from the previous iteration only if it can
-/// move the value's users behind its new definition, and it moves no store.
-static bool carriesValuePastStore(const Loop &L) {
-  for (PHINode &Phi : L.getHeader()->phis())
-    for (Value *Incoming : Phi.incoming_values()) {
-      auto *Next = dyn_cast<Instruction>(Incoming);
-      if (!Next || Next->getParent() != L.getHeader())
-        continue;
-      SmallPtrSet<Value *, 8> Users{&Phi};
-      bool Stored = false;
-      for (Instruction &Inst :
-           make_range(L.getHeader()->getFirstNonPHIIt(),
-                      isa<PHINode>(Next) ? L.getHeader()->getFirstNonPHIIt()
-                                         : std::next(Next->getIterator())))
-        if (any_of(Inst.operand_values(),
-                   [&](Value *V) { return Users.contains(V); })) {
-          Users.insert(&Inst);
-          Stored |= Inst.mayWriteToMemory();
-        }
-      if (Stored && !Users.contains(Next))
-        return true;
-    }
-  return false;
-}
-
-double cyclesAsWritten(Model &M) {
-  double Total = 0;
-  MapVector<Loop *, std::vector<Site>> Bodies;
-  ProgramOrder Order = M.order();
-  for (ScopStmt *Stmt : Order.statements()) {
-    const StatementFacts &Facts = M.facts(Stmt);
-    Loop *L = Stmt->getSurroundingLoop();
-    if (!Facts.depth() || !L->isInnermost()) {
-      Total += Facts.Instances * cyclesOutsideInnerLoop(Facts);
-      continue;
-    }
-    Bodies[L].push_back(Site::place(Facts, variables(Facts.depth())));
-    Bodies[L].back().Conditional =
-        L->getLoopLatch() &&
-        !M.S.getDT()->dominates(Stmt->getEntryBlock(), L->getLoopLatch());
-  }
-  for (auto &[L, Sites] : Bodies) {
-    InnerLoop Body(M, to_vector_of<const Site *>(make_pointer_range(Sites)),
-                   Sites.front().Facts->depth());
-    Body.findConflicts();
-    PlanOptions Options;
-    Options.UseRegisters = false;
-    Options.MayVectorize = !carriesValuePastStore(*L);
-    Body.plan(Options);
-    Total += Body.Cycles * Body.instances();
-  }
-  return Total;
 }
 
 } // namespace pollyforward

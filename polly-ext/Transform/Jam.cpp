@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "polly-ext/Cost/Price.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Transform/Moves.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -16,7 +17,7 @@ namespace pollyforward {
 constexpr unsigned Factors[] = {2, 3, 4, 6, 8};
 constexpr unsigned MaxSkew = 3;
 /// Bounds on one jammed body, for the sake of compile time.
-constexpr unsigned MaxLanes = 12, MaxReferences = 80, MaxInstructions = 320;
+constexpr unsigned MaxReferences = 96, MaxInstructions = 320;
 /// A jammed loop is at most this far outside the innermost one.
 constexpr unsigned MaxReach = 2;
 /// What each extra lane must gain, so that code stays small.
@@ -195,8 +196,10 @@ Blocking BlockChooser::estimate(TreeNode &Loop, ArrayRef<JammedLoop> Jams) {
   const InnerLoop &Single = Tree.planOf(Loop, {});
   if (Lanes == 1)
     return {Single.Cycles * Instances, Single.Cycles * Instances, {}};
-  if (Lanes > MaxLanes || References > MaxReferences ||
-      Instructions > MaxInstructions)
+  // Each lane is likely to keep a value in a register.
+  const Core &Rates = Loop.Statements.front()->Place.Facts->Rates;
+  if (Lanes + Rates.Temporaries > Tree.M.Target.Registers ||
+      References > MaxReferences || Instructions > MaxInstructions)
     return {INFINITY, INFINITY, {}};
   InnerLoop Body = Tree.bodyOf(Loop, Jams);
   Body.assumeConflictsOf(Single);
@@ -212,13 +215,9 @@ Blocking BlockChooser::estimate(TreeNode &Loop, ArrayRef<JammedLoop> Jams) {
 
 /// The share of a loop's iterations that blocks of \p Factor leave over.
 static double leftOver(const TreeNode &Loop, unsigned Factor) {
-  for (const TreeNode *Statement : Loop.Statements) {
-    const Site &Place = Statement->Place;
-    for (auto [Dim, Counter] : enumerate(Place.Instance.value_or(AffineList())))
-      if (auto Trips = static_cast<double>(Place.Facts->Trips[Dim]);
-          Counter.dim(Loop.depth()))
-        return std::fmod(Trips, Factor) / Trips;
-  }
+  for (const TreeNode *Statement : Loop.Statements)
+    if (SharedCount Count = countAt(Statement->Place, Loop.depth()))
+      return Situation().leftShare(*Count, Factor);
   return 0;
 }
 
@@ -260,7 +259,7 @@ Blocking BlockChooser::chooseForLoop(TreeNode &Loop, ArrayRef<JammedLoop> Jams,
     for (unsigned Factor : Factors)
       if (Blocking Result = Try(Factor, Skew, Allowed.AllowsInner);
           Result.Score < Threshold) {
-        Threshold = Result.Score / LanePenalty;
+        Threshold = Result.Score / (LanePenalty * LanePenalty);
         Best = std::move(Result);
       }
   return Best;

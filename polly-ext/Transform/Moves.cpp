@@ -47,10 +47,7 @@ static Outcome fold(LoopTree &Tree) {
   return {};
 }
 
-static Outcome breakEven(LoopTree &Tree) {
-  assumeWorthwhile(Tree);
-  return {};
-}
+static Outcome breakEven(LoopTree &Tree) { return assumeWorthwhile(Tree); }
 
 static const Move Moves[] = {
     {"parallel", moves::threads, "threads", &PlanReader::readThreads},

@@ -9,6 +9,7 @@
 
 #include "isl-utils/Expressions.h"
 #include "polly-ext/Transform/Moves.h"
+#include "polly-ext/Cost/Price.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace pollyforward {
@@ -88,6 +89,8 @@ PlanNode Peeler::iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,
     Result.Hints.MayUnroll = false;
     Result.Hints.Interleave = Plain ? 1 : 2;
   }
+  Result.Hints.MayVectorize =
+      Result.Body->Width > 1 || !needsGathers(*Result.Body);
   Result.Hints.Independent = Result.Body->Independent;
   return Result;
 }
