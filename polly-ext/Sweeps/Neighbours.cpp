@@ -6,6 +6,7 @@
 
 #include "polly-ext/Prepare/MemoryCalls.h"
 #include "polly-ext/Sweeps/Exits.h"
+#include "polly-ext/Sweeps/Maxima.h"
 #include "polly-ext/Sweeps/Swaps.h"
 #include "polly-ext/Sweeps/Sweeps.h"
 #include "llvm/IR/InstIterator.h"
@@ -186,6 +187,7 @@ bool prepareSweeps(Function &F, FunctionAnalysisManager &FAM, Journal &Log,
   {
     FunctionState State(F, FAM, Log);
     Changed = unifyRowLengths(F, State.SE);
+    Changed |= separateMaxima(State);
     if (expandFillsBetweenSweeps(State))
       Changed = ExpandedCalls = true;
   }

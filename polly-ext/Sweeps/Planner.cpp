@@ -1,10 +1,8 @@
 //===- Planner.cpp - Joining sweeps, on top of the loop order -------------===//
 
 #include "polly-ext/Sweeps/Planner.h"
-#include "polly-ext/Registers/LoopTree.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Sweeps/Temporaries.h"
-#include <numeric>
 
 namespace pollyforward {
 
@@ -26,22 +24,6 @@ constexpr int64_t MaxSteps = 64;
 /// solid are larger, and its rows shorter.
 static int64_t cachedBytes(const Model &M, const Traffic &Flow) {
   return (Flow.GridDims.size() > 2 ? 8 : 2) * int64_t{M.Target.TileBytes};
-}
-
-Trial::Trial(Model &M) {
-  ScopRecord &Record = M.Log.current();
-  size_t Actions = Record.Actions.size();
-  bool Rewritten = Record.Rewritten;
-  std::unique_ptr<LoopTree> Tree = LoopTree::build(M);
-  if (Tree && layOutScratch(*Tree)) {
-    Cycles = chooseRegisterBlocks(*Tree);
-    Gains = M.S.isOptimized() || (Record.Rewritten && Cycles * Machine::Margin <
-                                                          Record.CyclesBefore);
-    for (const TreeNode *Loop : Tree->AllLoops)
-      Lanes = std::lcm(Lanes, int64_t{Loop->Jam});
-  }
-  Record.Actions.resize(Actions);
-  Record.Rewritten = Rewritten;
 }
 
 const Trial &Planner::trial() {

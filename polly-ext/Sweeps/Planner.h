@@ -10,19 +10,9 @@
 #define POLLY_EXT_SWEEPS_PLANNER_H
 
 #include "polly-ext/Sweeps/Traffic.h"
+#include "polly-ext/Sweeps/Trial.h"
 
 namespace pollyforward {
-
-/// What the back end would make of the SCoP's present schedule.
-struct Trial {
-  explicit Trial(Model &M);
-
-  double Cycles = INFINITY;
-  /// Whether that would replace the original code.
-  bool Gains = false;
-  /// A multiple of the lanes of each jammed loop.
-  int64_t Lanes = 1;
-};
 
 class Planner {
 public:

@@ -3,6 +3,7 @@
 #include "polly-ext/Sweeps/Sweeps.h"
 #include "polly-ext/Order/Order.h"
 #include "polly-ext/Support/Options.h"
+#include "polly-ext/Sweeps/Maxima.h"
 #include "polly-ext/Sweeps/Planner.h"
 #include "polly-ext/Sweeps/Tables.h"
 
@@ -14,8 +15,10 @@ bool scheduleSweeps(Model &M) {
     return false;
   RowOrder Rows(M);
   chooseLoopOrder(M);
-  if (!Rows.replaceIfFaster() && M.Reordered)
-    Planner(M).run();
+  if (Rows.replaceIfFaster() || !M.Reordered)
+    return true;
+  distributeMaxima(M);
+  Planner(M).run();
   return true;
 }
 

@@ -11,7 +11,8 @@
 #include "polly-ext/Sweeps/Tables.h"
 #include "polly-ext/Order/Nest.h"
 #include "polly-ext/Support/Options.h"
-#include "polly-ext/Sweeps/Planner.h"
+#include "polly-ext/Sweeps/Stage.h"
+#include "polly-ext/Sweeps/Trial.h"
 
 namespace pollyforward {
 namespace {
@@ -146,15 +147,8 @@ bool RowOrder::replaceIfFaster() {
         return counterAllows(Each.Kind);
       }))
     return false;
-  double Before = M.Forced ? INFINITY : Trial(M).Cycles;
-  isl::schedule Ordinary = M.S.getScheduleTree();
-  bool Reordered = std::exchange(M.Reordered, true);
-  M.S.setScheduleTree(Schedule);
-  if (!M.Forced && Trial(M).Cycles * Machine::Margin >= Before) {
-    M.S.setScheduleTree(Ordinary);
-    M.Reordered = Reordered;
+  if (!adoptIfFaster(M, Schedule))
     return false;
-  }
   M.Log.current().Actions.resize(Journaled);
   for (const ForwardingAction &Each : Actions)
     M.Log.record(Each);

@@ -24,3 +24,30 @@ KERNEL(along_the_diagonal) {
   // CHECK: :[[@LINE+1]]:{{.*}} is not skewed: a dependence forbids it
   SPANS A[i + 1][j + 1] += A[i][j] * 3 + A[i + 2][j + 1] + A[i + 3][j + 2];
 }
+
+#define MOST(a, b) ((a) > (b) ? (a) : (b))
+
+KERNEL(best_score) {
+  T best = 0;
+  // CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}}line [[@LINE+1]] distributed{{.*}}line [[@LINE+1]] unrolled and jammed
+  for (int i = 1; i < n; i++)
+    for (int j = 1; j < m; j++) {
+      T score = MOST(A[i - 1][j - 1] + (x[i] ^ B[0][j]), MOST(A[i - 1][j], A[i][j - 1]) - 1);
+      A[i][j] = score;
+      best = MOST(best, score);
+    }
+  x[0] = best;
+}
+
+// The table needs the best score so far.
+KERNEL(best_fed_back) {
+  T best = 0;
+  // CHECK-NOT: :[[@LINE+1]]:{{.*}} optimised: {{.*}} jammed
+  for (int i = 1; i < n; i++)
+    for (int j = 1; j < m; j++) {
+      T score = MOST(A[i - 1][j - 1] + best % 8, MOST(A[i - 1][j], A[i][j - 1]) - 1);
+      A[i][j] = score;
+      best = MOST(best, score);
+    }
+  x[0] = best;
+}
