@@ -15,7 +15,7 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ControlFlowUtils.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 using Blocks = SmallSetVector<BasicBlock *, 32>;
 
@@ -145,4 +145,4 @@ bool gatherExits(Function &F, FunctionAnalysisManager &FAM) {
   return false;
 }
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps

@@ -5,11 +5,11 @@
 
 #include "polly-ext/Support/Common.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 /// Gives neighbouring nests that pass an array on a common exit block.
 bool gatherExits(Function &F, FunctionAnalysisManager &FAM);
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps
 
 #endif

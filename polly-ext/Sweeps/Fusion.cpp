@@ -8,7 +8,7 @@
 
 #include "polly-ext/Sweeps/Planner.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 /// The hardware prefetches about this many streams, and registers hold as many
 /// addresses.
@@ -135,6 +135,37 @@ static unsigned nextPeer(ArrayRef<Stage> Parts, unsigned At) {
   return Next;
 }
 
+static bool passesArray(const Stage &From, const Stage &To) {
+  SmallPtrSet<const ScopArrayInfo *, 8> Written;
+  for (const StatementFacts *Facts : From.Statements)
+    for (const AccessFacts &Access : Facts->Accesses)
+      if (Access.MA->isWrite() && Access.Array->isArrayKind())
+        Written.insert(Access.Array);
+  return any_of(To.Statements, [&](const StatementFacts *Facts) {
+    return any_of(Facts->Accesses, [&](const AccessFacts &Access) {
+      return Written.contains(Access.Array);
+    });
+  });
+}
+
+/// Moves the stages between \p At and \p Next out of their way: ahead what sets
+/// up the second, behind what finishes the first. Updates the two.
+static void bringTogether(std::vector<Stage> &Parts, unsigned &At,
+                          unsigned &Next, OpenEdges &Open) {
+  auto Passes = [&](unsigned Small, unsigned From, unsigned To) {
+    return none_of(seq(From, To), [&](unsigned Other) {
+      return Open.join(Parts[Small], Parts[Other]);
+    });
+  };
+  auto Place = [&](unsigned Index) { return Parts.begin() + Index; };
+  for (unsigned Small = At + 1; Small < Next; ++Small)
+    if (Passes(Small, At, Small))
+      std::rotate(Place(At++), Place(Small), Place(Small + 1));
+  for (unsigned Small = Next - 1; Small > At; --Small)
+    if (Passes(Small, Small + 1, Next + 1))
+      std::rotate(Place(Small), Place(Small + 1), Place(1 + Next--));
+}
+
 void Planner::mergeNests(std::vector<Stage> &Parts, OpenEdges &Open,
                          bool Outermost) {
   if (splitsStatement(Parts))
@@ -142,19 +173,13 @@ void Planner::mergeNests(std::vector<Stage> &Parts, OpenEdges &Open,
   for (unsigned At = 0; At < Parts.size(); ++At) {
     bool Grew = false;
     for (unsigned Next; (Next = nextPeer(Parts, At)) < Parts.size();) {
-      // Small stages in between, which set up the second nest, move ahead.
-      auto Between = ArrayRef(Parts).slice(At + 1, Next - At - 1);
-      if (!Parts[At].isLoop() || !proved([&] {
-            return none_of(Between, [&](const Stage &Part) {
-              return Open.join(Parts[At], Part);
-            });
-          }) ||
-          !merge(Parts[At], Parts[Next], Open))
+      if (!Parts[At].isLoop() || !passesArray(Parts[At], Parts[Next]))
+        break;
+      if (Next > At + 1 && proved([&] { return !Open.list().empty(); }))
+        bringTogether(Parts, At, Next, Open);
+      if (Next > At + 1 || !merge(Parts[At], Parts[Next], Open))
         break;
       Parts.erase(Parts.begin() + Next);
-      std::rotate(Parts.begin() + At, Parts.begin() + At + 1,
-                  Parts.begin() + Next);
-      At = Next - 1;
       Grew = true;
     }
     if (Grew && Outermost)
@@ -226,4 +251,4 @@ void Planner::fuseInStrips(std::vector<Stage> &Parts, OpenEdges &Open) {
       fuseFrom(Parts, First, Open);
 }
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps

@@ -2,7 +2,7 @@
 
 #include "polly-ext/Sweeps/Grid.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 double Walker::instances() const {
   double Count = 1;
@@ -127,6 +127,16 @@ Axis::Axis(ArrayRef<Walker> Walkers, const Walker &Seed, unsigned Level) {
       placeArrays(W);
       Grew = true;
     }
+  // What only works on scalars goes with the others in its loop.
+  for (const Walker &W : Walkers)
+    for (const Walker &Other : Walkers) {
+      Affine Position = Positions.lookup(Other.Facts);
+      int Dim = Position.lastDim();
+      if (W.Part == Other.Part && Dim >= 0 &&
+          commonLoops(W.Facts->Stmt, Other.Facts->Stmt) >
+              static_cast<unsigned>(Dim))
+        Positions.insert({W.Facts, Position});
+    }
   // What only sets things up can run first.
   for (const Walker &W : Walkers)
     if (W.instances() < SmallShare * Seed.instances())
@@ -248,4 +258,4 @@ std::optional<Lags> findLags(ArrayRef<Walker> Walkers, const Axis &Along,
   return std::nullopt;
 }
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps

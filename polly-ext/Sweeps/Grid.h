@@ -11,7 +11,7 @@
 
 #include "polly-ext/Sweeps/Stage.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 /// What runs less often than this beside a sweep is no sweep itself.
 constexpr double SmallShare = 1.0 / 16;
@@ -74,6 +74,6 @@ std::optional<Lags> findLags(ArrayRef<Walker> Walkers, const Axis &Along,
                              ArrayRef<Edge> Edges, const Row *Time,
                              int64_t MaxSkew);
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps
 
 #endif

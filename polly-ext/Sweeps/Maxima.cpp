@@ -12,7 +12,7 @@
 #include "polly-ext/Sweeps/Stage.h"
 #include "polly-ext/Sweeps/Trial.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 /// The instructions of \p Body that its stores and its branch need, in this
 /// iteration or a later one.
@@ -156,4 +156,4 @@ void distributeMaxima(Model &M) {
       M.Log.record(ForwardingAction::onLoop(ActionKind::Distribute, L));
 }
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps

@@ -6,7 +6,7 @@
 #include "polly-ext/Analysis/Model.h"
 #include "polly-ext/Prepare/Prepare.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 /// Lets the reductions over a table's cells read them from the table.
 bool separateMaxima(FunctionState &State);
@@ -14,6 +14,6 @@ bool separateMaxima(FunctionState &State);
 /// Gives those reductions a nest of their own, if the table gains by that.
 void distributeMaxima(Model &M);
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps
 
 #endif

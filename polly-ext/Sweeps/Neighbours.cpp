@@ -12,6 +12,7 @@
 #include "llvm/IR/InstIterator.h"
 
 namespace pollyforward {
+using namespace sweeps;
 
 /// A loop with fewer iterations stays in the cache.
 constexpr unsigned MinSweepTrips = 1 << 16;
@@ -194,6 +195,7 @@ bool prepareSweeps(Function &F, FunctionAnalysisManager &FAM, Journal &Log,
   if (Changed)
     FAM.invalidate(F, PreservedAnalyses::none());
   Changed |= gatherExits(F, FAM);
+  Changed |= hoistBuffers(F, FAM, Log);
   return unrollSwaps(F, FAM) || Changed;
 }
 

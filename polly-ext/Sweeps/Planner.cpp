@@ -4,7 +4,7 @@
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Sweeps/Temporaries.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 static cl::opt<unsigned>
     SweepTile("polly-forward-sweep-tile",
@@ -23,7 +23,9 @@ constexpr int64_t MaxSteps = 64;
 /// Grids up to this size run as well from the caches without us. The tiles of a
 /// solid are larger, and its rows shorter.
 static int64_t cachedBytes(const Model &M, const Traffic &Flow) {
-  return (Flow.GridDims.size() > 2 ? 8 : 2) * int64_t{M.Target.TileBytes};
+  constexpr int64_t Least = 4 << 20;
+  return (Flow.GridDims.size() > 2 ? 4 : 1) *
+         std::max<int64_t>(M.Target.TileBytes, Least);
 }
 
 const Trial &Planner::trial() {
@@ -64,8 +66,7 @@ bool Planner::promises(const Traffic &Flow, double Share) {
   // One row of a matrix stays in the cache, whatever the size of the matrix.
   if (Flow.GridDims.size() == 1 && walksMatrix(M))
     return false;
-  return SweepTile ||
-         proved([&] { return Flow.mayExceed(cachedBytes(M, Flow)); });
+  return SweepTile || Flow.mayExceed(cachedBytes(M, Flow));
 }
 
 bool Planner::accept(const Traffic &Flow, ActionKind Kind,
@@ -133,13 +134,12 @@ bool Planner::run() {
     return false;
   M.S.setScheduleTree(toSchedule(Stages));
   M.S.markAsOptimized();
-  if (!M.Forced && !SweepTile && !trial().Gains) {
-    Budget Limit(M.S.getIslCtx(), options::stepBudget());
-    if (auto Test = Largest->exceeds(M, cachedBytes(M, *Largest)))
-      M.Env->Worthwhile.push_back(*Test);
-  }
+  if (trial().Gains)
+    append_range(M.Env->Worthwhile, trial().Worthwhile);
+  else if (!M.Forced && !SweepTile)
+    M.Env->Worthwhile.push_back(Largest->exceeds(cachedBytes(M, *Largest)));
   findTemporaries(M, Merged);
   return true;
 }
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps

@@ -12,7 +12,7 @@
 #include "polly-ext/Sweeps/Traffic.h"
 #include "polly-ext/Sweeps/Trial.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 class Planner {
 public:
@@ -59,6 +59,6 @@ private:
 /// lag behind the one before.
 constexpr int64_t MaxRowLag = 8, MaxElementLag = 64;
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps
 
 #endif

@@ -5,7 +5,7 @@
 #include "isl/schedule.h"
 #include "isl/schedule_node.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 Loop *Stage::origin() const {
   for (const auto &[Facts, Position] : Linear.value_or(Row()))
@@ -165,4 +165,4 @@ bool OpenEdges::join(const Stage &A, const Stage &B) {
   });
 }
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps

@@ -5,7 +5,7 @@
 
 #include "polly-ext/Analysis/Model.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 /// For each statement, a function of its own counters.
 using Row = MapVector<const StatementFacts *, Affine>;
@@ -70,6 +70,6 @@ private:
   std::optional<std::vector<Edge>> List;
 };
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps
 
 #endif

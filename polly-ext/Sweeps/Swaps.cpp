@@ -1,22 +1,25 @@
-//===- Swaps.cpp - Time loops that rotate their buffers -------------------===//
+//===- Swaps.cpp - Time loops that change their buffers -------------------===//
 //
 // An array whose address changes with each step cannot be modelled. After a
 // whole turn of the rotation it has not changed, so in a loop unrolled by that
-// many steps each sweep has its fixed arrays.
+// many steps each sweep has its fixed arrays. A buffer that each step allocates
+// afresh, as Fortran does for an array expression, can be the same one in all.
 //
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Sweeps/Swaps.h"
 #include "polly-ext/Prepare/Survey.h"
 #include "polly-ext/Support/Options.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/IR/Dominators.h"
+#include "llvm/Analysis/MemoryBuiltins.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 /// Previous, present and next, as in the wave equation.
 constexpr unsigned MaxBuffers = 3;
@@ -96,4 +99,75 @@ bool unrollSwaps(Function &F, FunctionAnalysisManager &FAM) {
   return true;
 }
 
-} // namespace pollyforward
+/// The one call that frees \p Buffer, if all else only accesses it, within \p
+/// L.
+static CallInst *onlyRelease(CallInst &Buffer, const Loop &L,
+                             const TargetLibraryInfo &TLI) {
+  CallInst *Release = nullptr;
+  SmallVector<Value *> Pointers{&Buffer};
+  while (!Pointers.empty())
+    for (Use &U : Pointers.pop_back_val()->uses()) {
+      auto *User = cast<Instruction>(U.getUser());
+      auto *Call = dyn_cast<CallInst>(User);
+      if (!L.contains(User))
+        return nullptr;
+      if (isa<GetElementPtrInst>(User))
+        Pointers.push_back(User);
+      else if (Call && !Release && U == &Buffer && Call->arg_size() == 1 &&
+               getFreedOperand(Call, &TLI) == &Buffer)
+        Release = Call;
+      else if (!isa<LoadInst, MemIntrinsic>(User) &&
+               !(isa<StoreInst>(User) &&
+                 U.getOperandNo() == StoreInst::getPointerOperandIndex()))
+        return nullptr;
+    }
+  return Release;
+}
+
+/// Each step allocates and frees it, and finds nothing defined in it.
+static bool hoistBuffer(Loop &L, CallInst &Buffer, FunctionState &State,
+                        const TargetLibraryInfo &TLI) {
+  LibFunc Callee = NotLibFunc;
+  if (!TLI.getLibFunc(Buffer, Callee) || Callee != LibFunc_malloc ||
+      !TLI.has(Callee) || !L.hasLoopInvariantOperands(&Buffer))
+    return false;
+  CallInst *Release = onlyRelease(Buffer, L, TLI);
+  if (!Release || State.LI.getLoopFor(Release->getParent()) != &L ||
+      !State.DT.dominates(Release->getParent(), L.getLoopLatch()))
+    return false;
+  // No step may leave the loop in between, and the result must be a SCoP.
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &Inst : *BB)
+      if (isa<CallBase>(Inst) && !isa<IntrinsicInst>(Inst) &&
+          &Inst != &Buffer && &Inst != Release && Inst.mayHaveSideEffects())
+        return false;
+  simplifyLoop(&L, &State.DT, &State.LI, &State.SE, nullptr, nullptr, false);
+  if (!L.isLoopSimplifyForm())
+    return false;
+  Buffer.moveBefore(L.getLoopPreheader()->getTerminator()->getIterator());
+  Release->moveBefore(L.getExitBlock()->getFirstInsertionPt());
+  // Polly's regions are made of whole blocks.
+  SplitBlock(Buffer.getParent(), Buffer.getNextNode(), &State.DT, &State.LI);
+  return true;
+}
+
+bool hoistBuffers(Function &F, FunctionAnalysisManager &FAM, Journal &Log) {
+  FunctionState State(F, FAM, Log);
+  bool Changed = false;
+  for (Loop *L : State.LI.getLoopsInPreorder()) {
+    if (L->getSubLoops().size() < 2 || !L->getLoopLatch() ||
+        L->getExitingBlock() != L->getLoopLatch() || !L->getExitBlock())
+      continue;
+    auto Buffer = find_if(*L->getHeader(), [](Instruction &Inst) {
+      return isa<CallInst>(Inst) && isNoAliasCall(&Inst);
+    });
+    Changed |= Buffer != L->getHeader()->end() &&
+               hoistBuffer(*L, cast<CallInst>(*Buffer), State,
+                           FAM.getResult<TargetLibraryAnalysis>(F));
+  }
+  if (Changed)
+    FAM.invalidate(F, PreservedAnalyses::none());
+  return Changed;
+}
+
+} // namespace pollyforward::sweeps

@@ -8,6 +8,7 @@
 #include "polly-ext/Sweeps/Tables.h"
 
 namespace pollyforward {
+using namespace sweeps;
 
 bool scheduleSweeps(Model &M) {
   // Threads need the outer loops that strips would take from them.

@@ -14,7 +14,7 @@
 #include "polly-ext/Sweeps/Stage.h"
 #include "polly-ext/Sweeps/Trial.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 namespace {
 
 /// Two loops, one in the other, whose inner one walks a diagonal of a table.
@@ -155,4 +155,4 @@ bool RowOrder::replaceIfFaster() {
   return true;
 }
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps

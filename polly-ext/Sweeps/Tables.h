@@ -5,7 +5,7 @@
 
 #include "polly-ext/Analysis/Model.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 /// A schedule by rows, for a SCoP that fills a table by diagonals.
 class RowOrder {
@@ -24,6 +24,6 @@ private:
   size_t Journaled;
 };
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps
 
 #endif

@@ -18,6 +18,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 
 namespace pollyforward {
+using namespace sweeps;
 
 /// A window of more rows saves too little.
 constexpr int64_t MaxWindow = 256;
@@ -175,7 +176,7 @@ static bool isLocalTo(const Stage &Nest, ArrayRef<Touch> Touches) {
   return All.is_bijective().is_true();
 }
 
-void findTemporaries(Model &M, ArrayRef<Stage> Merged) {
+void sweeps::findTemporaries(Model &M, ArrayRef<Stage> Merged) {
   Function &F = M.S.getFunction();
   TargetLibraryInfoImpl Library(F.getParent()->getTargetTriple());
   TargetLibraryInfo TLI(Library, &F);

@@ -5,12 +5,12 @@
 
 #include "polly-ext/Sweeps/Stage.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 /// Makes scratch of the temporaries that live within one iteration of a nest in
 /// \p Merged. The others become candidates for Environment::Windows.
 void findTemporaries(Model &M, ArrayRef<Stage> Merged);
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps
 
 #endif

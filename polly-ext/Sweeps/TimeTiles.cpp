@@ -9,13 +9,13 @@
 
 #include "polly-ext/Sweeps/Planner.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 /// Whether each run of the stages visits the same elements of the grid, and
-/// writes some.
+/// reads some that they write.
 static bool revisitsGrid(ArrayRef<Walker> Walkers, const Row &Time,
                          const Axis &Along) {
-  bool Writes = false;
+  SmallPtrSet<const ScopArrayInfo *, 8> Read, Written;
   for (const Walker &W : Walkers)
     for (auto [Index, Access] : enumerate(W.Facts->Accesses)) {
       if (W.countersOf(Index).empty())
@@ -25,9 +25,10 @@ static bool revisitsGrid(ArrayRef<Walker> Walkers, const Row &Time,
                        Time.lookup(W.Facts).lastDim()) &&
           W.Dims.size() >= busiest(Walkers).Dims.size())
         return false;
-      Writes |= Access.MA->isWrite() && Along.Arrays.contains(Access.Array);
+      if (Along.Arrays.contains(Access.Array))
+        (Access.MA->isWrite() ? Written : Read).insert(Access.Array);
     }
-  return Writes;
+  return any_of(Written, [&](auto *Array) { return Read.contains(Array); });
 }
 
 bool Planner::tileInTime(Stage &Time, OpenEdges &Open) {
@@ -79,4 +80,4 @@ bool Planner::tileInTime(Stage &Time, OpenEdges &Open) {
   return true;
 }
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps

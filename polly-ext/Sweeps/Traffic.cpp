@@ -8,7 +8,7 @@
 #include "polly-ext/Sweeps/Traffic.h"
 #include <map>
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 /// What one core draws from memory.
 constexpr double MemoryBytesPerCycle = 6;
@@ -82,27 +82,26 @@ double Traffic::cyclesSaved(int64_t Steps) const {
 bool Traffic::mayExceed(int64_t Bytes) const {
   auto Most = static_cast<double>(PointBytes);
   for (unsigned Dim : GridDims) {
-    std::optional<int64_t> Last =
-        maximum(Busiest->Domain, Affine::variable(Dim));
-    Most *= Last ? static_cast<double>(*Last + 1) : INFINITY;
+    std::optional<int64_t> Trips = Busiest->Counts[Dim]->Most;
+    Most *= Trips ? static_cast<double>(*Trips) : INFINITY;
   }
   return Most > static_cast<double>(Bytes);
 }
 
-std::optional<LeastProduct> Traffic::exceeds(const Model &M,
-                                             int64_t Bytes) const {
+LeastProduct Traffic::exceeds(int64_t Bytes) const {
   LeastProduct Test{{}, Bytes / PointBytes};
-  isl::set Hull = Busiest->Domain.remove_divs().simple_hull();
   for (unsigned Dim : GridDims) {
-    // { [] -> [Last] }
-    isl::map Extreme = isl::manage(isl_map_from_range(
-        isl_set_from_pw_aff(Hull.dim_max(static_cast<int>(Dim)).release())));
-    std::optional<AffineList> Last = linearize(Extreme, M.Params);
-    if (!Last)
-      return std::nullopt;
-    Test.Factors.push_back(Last->front() + Affine::constant(1));
+    const TripCount &Trips = *Busiest->Counts[Dim];
+    if (Trips.Limits.empty()) {
+      // Only a constant or the counter's type bounds it.
+      Test.Least /= Trips.Most.value_or(Bytes);
+      continue;
+    }
+    Test.Factors.push_back(Trips.Limits.front().Count);
+    Test.Least =
+        SaturatingMultiply<uint32_t>(Test.Least, Trips.Limits.front().Divisor);
   }
   return Test;
 }
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps

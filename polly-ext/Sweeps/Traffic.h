@@ -6,7 +6,7 @@
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Sweeps/Grid.h"
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 /// For one run of some neighbouring stages, over arrays too large to cache.
 struct Traffic {
@@ -30,9 +30,9 @@ struct Traffic {
   /// Whether the grid may have more than \p Bytes.
   bool mayExceed(int64_t Bytes) const;
   /// The run-time test that it does.
-  std::optional<LeastProduct> exceeds(const Model &M, int64_t Bytes) const;
+  LeastProduct exceeds(int64_t Bytes) const;
 };
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps
 
 #endif

@@ -1,10 +1,10 @@
 //===- Trial.cpp - Asking the back end about a schedule -------------------===//
 
 #include "polly-ext/Sweeps/Trial.h"
-#include "polly-ext/Registers/LoopTree.h"
+#include "polly-ext/Cost/BreakEven.h"
 #include <numeric>
 
-namespace pollyforward {
+namespace pollyforward::sweeps {
 
 Trial::Trial(Model &M) {
   ScopRecord &Record = M.Log.current();
@@ -13,8 +13,14 @@ Trial::Trial(Model &M) {
   std::unique_ptr<LoopTree> Tree = LoopTree::build(M);
   if (Tree && layOutScratch(*Tree)) {
     Cycles = chooseRegisterBlocks(*Tree);
-    Gains = M.S.isOptimized() || (Record.Rewritten && Cycles * Machine::Margin <
-                                                          Record.CyclesBefore);
+    auto &Tests = M.Env->Worthwhile;
+    size_t Known = Tests.size();
+    Gains =
+        M.S.isOptimized() ||
+        (Record.Rewritten && Cycles * Machine::Margin < Record.CyclesBefore &&
+         assumeWorthwhile(*Tree) == Refusal::None);
+    Worthwhile.assign(Tests.begin() + Known, Tests.end());
+    Tests.truncate(Known);
     for (const TreeNode *Loop : Tree->AllLoops)
       Lanes = std::lcm(Lanes, int64_t{Loop->Jam});
   }
@@ -34,4 +40,4 @@ bool adoptIfFaster(Model &M, const isl::schedule &Schedule) {
   return false;
 }
 
-} // namespace pollyforward
+} // namespace pollyforward::sweeps

@@ -109,6 +109,7 @@ class Grid(frame.Writer):
         form = self.pick(["in place", "two", "copy", "swap", "rotate", "fields"])
         reach = self.pick([1, 1, MARGIN])
         spare = self.temporary() if form == "copy" and self.chance(0.6) else "B"
+        spare = "fresh" if form == "copy" and spare == "B" and self.chance(0.6) else spare
         steps = {
             "in place": [("A", ["A", "A", "B"])],
             "two": [("B", ["A"]), ("A", ["B"])],
@@ -121,13 +122,19 @@ class Grid(frame.Writer):
             for name, start in zip("uvw", "ABC"):
                 self.emit(f"{self.pointer(name)} = {start};")
         self.emit(self.pick(["for (int t = 0; t < p; t++) {"] * 4 + ["for (int t = p; t > 0; t--) {"]))
+        if spare == "fresh":
+            count = " * ".join(self.sizes)
+            self.emit(f"{self.pointer(spare)} = __builtin_malloc(sizeof({self.element}) * {count});")
+            self.own.add(spare)
         for target, sources in steps:
             self.sweep(target, sources, reach, reach)
-            if self.chance(0.3):
+            if self.chance(0.3) and target != "fresh":
                 self.boundary(target)
         if form == "copy":
             self.nest(reach, f"{self.at('A', self.near(0))} = {self.at(spare, self.near(0))};")
-        centre = self.at(steps[-1][0], [f"{size} / 2" for size in self.sizes])
+        if spare == "fresh":
+            self.emit("__builtin_free(fresh);")
+        centre = self.at("A" if form == "copy" else steps[-1][0], [f"{size} / 2" for size in self.sizes])
         if self.chance(0.15):
             self.emit(self.pick([f"{centre} += t;", f"X((({self.element} *)D)[t]) = {centre};"]))
         if form == "swap":
@@ -151,13 +158,29 @@ class Grid(frame.Writer):
         self.emit(f"{self.element} best = {self.mix([f'X(A{each})' for each in reads])};")
         if self.chance(0.8):
             split = self.mix(["X(A[i][k])", f"X({self.pick('AAB')}[k + 1][j])"])
-            fold = self.pick([f"best += {split};", f"{{ {self.element} s = {split}; if (s > best) best = s; }}"])
+            most = f"{{ {self.element} s = {split}; if (s > best) best = s; }}"
+            fold = self.pick([f"best += {split};", most])
             self.emit(f"for (int k = i + {self.pick([0, 1])}; k < j; k++) {fold}")
         self.emit("X(A[i][j]) = best;")
         self.emit("} }")
 
+    def alignment(self) -> None:
+        self.rank, self.sizes, self.flat = 2, ["n", "m"], False
+        self.element = self.pick(["unsigned", "unsigned short", "unsigned long"])
+        self.emit(f"{self.element} best = 0; int row = 0;")
+        self.emit("for (int i = 1; i < n; i++) for (int j = 1; j < m; j++) {")
+        terms = ["X(A[i - 1][j - 1])", "X(A[i][j - 1])", self.pick(["X(A[i - 1][j])", "X(B[i][j])"])]
+        self.emit(f"{self.element} cell = {self.mix(terms + ['best'] * self.chance(0.15))};")
+        fold = self.pick(["if (cell > best) best = cell;", "if (cell > best) best = cell, row = i;"])
+        for line in self.shuffled(["X(A[i][j]) = cell;", self.pick([fold, fold, "best += cell;"])]):
+            self.emit(line)
+        if self.chance(0.2):
+            self.emit("X(C[i][j]) = 1;")
+        self.emit("}")
+        self.emit("observe(best), observe(row);")
+
     def kernel(self) -> frame.Kernel:
-        shape = self.pick([self.pipeline, self.pipeline, self.stencil, self.stencil, self.table])
+        shape = self.pick([self.pipeline, self.stencil] * 3 + [self.table, self.alignment])
         shape()
         arrays = ", ".join(self.pointer("restrict " * self.restrict + name) for name in "ABCD")
         large = [(2500, 1, 70), (41, 23, 19), (14, 29, 10)][self.rank - 1]

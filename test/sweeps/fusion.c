@@ -45,6 +45,19 @@ KERNEL(after_a_sum) {
     for (int j = 0; j < m; j++) A[i][j] -= x[j];
 }
 
+KERNEL(with_a_residual) {
+  T residual = 0;
+  // CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}} fused with its neighbours
+  for (int i = 1; i < n; i++)
+    for (int j = 0; j < m; j++) {
+      B[i][j] = A[i - 1][j] + A[i + 1][j];
+      residual += B[i][j] - A[i][j];
+    }
+  for (int i = 1; i < n; i++)
+    for (int j = 0; j < m; j++) A[i][j] = B[i][j] / 2;
+  x[0] = residual;
+}
+
 // CHECK: :[[@LINE+2]]:{{.*}} optimised: {{.*}} fused with its neighbours
 __attribute__((noinline)) static void unrestricted(int n, T *a, T *b, T *c) {
   for (int i = 0; i < n; i++) b[i] = a[i] * 3;

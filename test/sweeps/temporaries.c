@@ -70,3 +70,28 @@ KERNEL(read_first) {
     for (int j = 0; j < m; j++) B[i][j] = kept_zeros[i][j] + kept_zeros[i + 1][j];
   free(kept_zeros);
 }
+
+KERNEL(allocated_in_each_step) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} optimised: {{.*}} tiled in time
+  for (int t = 0; t < m / 2; t++) {
+    T(*fresh)[R] = malloc(sizeof *fresh * R);
+    for (int i = 1; i < n; i++)
+      for (int j = 0; j < m; j++) fresh[i][j] = A[i - 1][j] + A[i + 1][j];
+    for (int i = 1; i < n; i++)
+      for (int j = 0; j < m; j++) A[i][j] = fresh[i][j] / 2;
+    free(fresh);
+  }
+}
+
+// Each step relies on new zeros.
+KERNEL(cleared_in_each_step) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} {{left as it is|optimised: in the loop}}
+  for (int t = 0; t < m / 2; t++) {
+    T(*kept_fresh)[R] = calloc(R, sizeof *kept_fresh);
+    for (int i = 1; i < n; i++)
+      for (int j = 0; j < m; j++) kept_fresh[i][j] += A[i - 1][j];
+    for (int i = 1; i < n; i++)
+      for (int j = 0; j < m; j++) A[i][j] = kept_fresh[i + 1][j] / 2;
+    free(kept_fresh);
+  }
+}
