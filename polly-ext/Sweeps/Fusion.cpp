@@ -148,6 +148,31 @@ static bool passesArray(const Stage &From, const Stage &To) {
   });
 }
 
+static bool touchesArray(const StatementFacts *Facts) {
+  return any_of(Facts->Accesses, [](const AccessFacts &Access) {
+    return Access.Array->isArrayKind();
+  });
+}
+
+/// The last loop of a SCoP also hands on the scalar results of those before it,
+/// and so seems to need them complete. That part gets a loop of its own, after
+/// the stage \p At.
+static void shedResults(std::vector<Stage> &Parts, unsigned At,
+                        OpenEdges &Open) {
+  const Stage &Nest = Parts[At];
+  auto Stays = [&](const StatementFacts *Facts) {
+    return touchesArray(Facts) || any_of(Open.list(), [&](const Edge &E) {
+             return E.From != E.To && Nest.has(E.From) && Nest.has(E.To) &&
+                    (E.From == Facts || E.To == Facts);
+           });
+  };
+  if (all_of(Nest.Statements, Stays) || none_of(Nest.Statements, Stays))
+    return;
+  Stage Results = Nest.only(std::not_fn(Stays));
+  Parts[At] = Nest.only(Stays);
+  Parts.insert(Parts.begin() + At + 1, std::move(Results));
+}
+
 /// Moves the stages between \p At and \p Next out of their way: ahead what sets
 /// up the second, behind what finishes the first. Updates the two.
 static void bringTogether(std::vector<Stage> &Parts, unsigned &At,
@@ -175,8 +200,11 @@ void Planner::mergeNests(std::vector<Stage> &Parts, OpenEdges &Open,
     for (unsigned Next; (Next = nextPeer(Parts, At)) < Parts.size();) {
       if (!Parts[At].isLoop() || !passesArray(Parts[At], Parts[Next]))
         break;
-      if (Next > At + 1 && proved([&] { return !Open.list().empty(); }))
+      if ((Next > At + 1 || !all_of(Parts[Next].Statements, touchesArray)) &&
+          proved([&] { return !Open.list().empty(); })) {
+        shedResults(Parts, Next, Open);
         bringTogether(Parts, At, Next, Open);
+      }
       if (Next > At + 1 || !merge(Parts[At], Parts[Next], Open))
         break;
       Parts.erase(Parts.begin() + Next);

@@ -90,18 +90,6 @@ bool separateMaxima(FunctionState &State) {
   return Changed;
 }
 
-/// \p Whole with only the statements that pass \p Test, of which it has one.
-static Stage keepOnly(const Stage &Whole,
-                      function_ref<bool(const StatementFacts *)> Test) {
-  Stage Part = Whole;
-  erase_if(Part.Statements, std::not_fn(Test));
-  Part.Body.clear();
-  for (const Stage &Inside : Whole.Body)
-    if (any_of(Inside.Statements, Test))
-      Part.Body.push_back(keepOnly(Inside, Test));
-  return Part;
-}
-
 /// Whether the statement writes an array that it reads elsewhere.
 static bool fillsTable(const StatementFacts *Facts) {
   return Facts->depth() > 1 && any_of(Facts->Paths, [&](const DataPath &Path) {
@@ -143,8 +131,8 @@ void distributeMaxima(Model &M) {
         Stages.push_back(Nest);
         continue;
       }
-      Stages.push_back(keepOnly(Nest, std::not_fn(Follows)));
-      Stages.push_back(keepOnly(Nest, Follows));
+      Stages.push_back(Nest.only(std::not_fn(Follows)));
+      Stages.push_back(Nest.only(Follows));
       Divided.push_back(Nest.origin());
     }
     if (Limit.exceeded())

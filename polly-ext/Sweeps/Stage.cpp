@@ -14,6 +14,17 @@ Loop *Stage::origin() const {
   return nullptr;
 }
 
+Stage Stage::only(function_ref<bool(const StatementFacts *)> Test) const {
+  Stage Part = *this;
+  erase_if(Part.Statements, std::not_fn(Test));
+  assert(!Part.Statements.empty() && "a stage needs statements");
+  Part.Body.clear();
+  for (const Stage &Inside : Body)
+    if (any_of(Inside.Statements, Test))
+      Part.Body.push_back(Inside.only(Test));
+  return Part;
+}
+
 static Stage around(std::vector<Stage> Body) {
   assert(!Body.empty() && "a loop needs statements");
   Stage Result;

@@ -32,6 +32,9 @@ struct Stage {
   /// The source loop that it runs over, if any.
   Loop *origin() const;
 
+  /// With just the statements that pass \p Test, of which it must have one.
+  Stage only(function_ref<bool(const StatementFacts *)> Test) const;
+
   /// A loop over tiles of \p Size values of \p Position.
   static Stage loop(const Row &Position, int64_t Size, std::vector<Stage> Body);
   static Stage leaf(const StatementFacts *Facts, isl::set Instances);
