@@ -1,5 +1,5 @@
 // REQUIRES: x86_64
-// RUN: %prints-ok --verdict=f:Optimised %s
+// RUN: %prints-ok --verdict=f:Optimised %s -msse2
 // The floating-point mode belongs to a thread, and workers keep their own. Without -polly-parallel
 // there are none, so the caller's mode holds for the whole nest.
 #include <stdio.h>
