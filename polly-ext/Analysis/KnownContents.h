@@ -15,10 +15,23 @@
 
 namespace pollyforward {
 
+/// Under a plan's order, a witness may leave its value in a register.
+struct HeldInRegister {
+  /// Iterations of the innermost loop since the witness.
+  int64_t Distance = 0;
+  /// Whether it is one element throughout the loop.
+  bool Invariant = false;
+  /// Whether the loop has stored to the element, or may have.
+  bool Stored = false;
+  /// Whether the element may be loaded before the loop.
+  bool Loadable = true;
+};
+
 struct Holder {
   MemoryAccess *Witness;
   /// { Target[] -> Element[] }, on all the instances asked about.
   isl::map Elements;
+  std::optional<HeldInRegister> Register = std::nullopt;
 };
 
 struct Holders {
@@ -28,14 +41,22 @@ struct Holders {
   Refusal Why = Refusal::NotInMemory;
 };
 
+/// What is known to hold a value, under some order of the statements.
+class ContentsOracle {
+public:
+  virtual ~ContentsOracle() = default;
+  /// The places that hold \p V as \p Target sees it.
+  virtual const Holders &holders(Value *V, ScopStmt *Target) = 0;
+};
+
 /// Answers hold at the start of the target instance, under \p Order. Valid
 /// until a write is added or redirected, or a statement is removed.
-class KnownContents {
+class KnownContents : public ContentsOracle {
 public:
   KnownContents(Scop &S, const ProgramOrder &Order) : S(S), Order(Order) {}
 
   /// The elements that hold \p V as \p Target sees it. Cached.
-  const Holders &holders(Value *V, ScopStmt *Target);
+  const Holders &holders(Value *V, ScopStmt *Target) override;
 
   /// The elements that hold, at \p Target, the \p V that \p Via saw.
   /// \p ToVia is { Target[] -> Via[] }, level in its first \p Level loops.

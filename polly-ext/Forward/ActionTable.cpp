@@ -54,8 +54,55 @@ bool ActionTable::isAlreadyRead(Value *V) const {
   return Target.lookupValueReadOf(V) != nullptr;
 }
 
+ForwardingAction ActionTable::fromMemory(Value *V, const Holder &Place) const {
+  ForwardingAction Action(Place.Witness->isRead() ? ActionKind::ForwardLoad
+                                                  : ActionKind::Reload,
+                          V, &Target);
+  Action.Relation = asAccessRelation(Place.Elements, Target);
+  Action.Cost = reloadCost(Action.Relation, Target);
+  return Action;
+}
+
+ForwardingAction ActionTable::fromRegister(Value *V,
+                                           const Holder &Place) const {
+  const HeldInRegister &Held = *Place.Register;
+  ForwardingAction Action(Held.Stored ? ActionKind::Carry : ActionKind::Reuse,
+                          V, &Target);
+  if (Held.Invariant)
+    Action.Kind = Held.Stored ? ActionKind::Promote : ActionKind::Hoist;
+  if (!Held.Loadable)
+    Action.Why = Refusal::MayTrap;
+  else if (Held.Distance > options::MaxDistance)
+    Action.Why = Refusal::DistanceTooLong;
+  else if (Held.Distance && Policy == Carrying::Nothing)
+    Action.Why = Refusal::Vectorizes;
+  else if (Held.Distance && Policy == Carrying::Stored &&
+           Place.Witness->isRead())
+    Action.Why = Refusal::OutOfRegisters;
+  return Action;
+}
+
+/// The cheapest way to take \p V from a place that holds it.
+ForwardingAction ActionTable::fromHolders(Value *V) {
+  ForwardingAction Best(ActionKind::CannotForward, V, &Target,
+                        Refusal::NotInMemory);
+  if (!UseContents)
+    return Best;
+  const Holders &Known = Contents.holders(V, &Target);
+  Best.Why = Known.Why;
+  for (const Holder &Place : Known.Found) {
+    ForwardingAction Action =
+        Place.Register ? fromRegister(V, Place) : fromMemory(V, Place);
+    if (Best.refused() || (!Action.refused() && Action.Cost < Best.Cost))
+      Best = std::move(Action);
+  }
+  return Best;
+}
+
 /// The best of the actions that depend on no other.
 ForwardingAction ActionTable::withoutOperands(Value *V) {
+  if (Policy)
+    return fromHolders(V);
   VirtualUse Use =
       VirtualUse::create(&Target, Target.getSurroundingLoop(), V, true);
   if (Use.isReadOnly())
@@ -65,23 +112,7 @@ ForwardingAction ActionTable::withoutOperands(Value *V) {
   if (Use.isInter() && Use.getMemoryAccess()->isLatestArrayKind())
     return {ActionKind::NotApplicable, V, &Target};
 
-  ForwardingAction Best(ActionKind::CannotForward, V, &Target,
-                        Refusal::NotInMemory);
-  if (UseContents) {
-    const Holders &Known = Contents.holders(V, &Target);
-    Best.Why = Known.Why;
-    for (const Holder &Candidate : Known.Found) {
-      isl::map Relation = asAccessRelation(Candidate.Elements, Target);
-      unsigned Cost = reloadCost(Relation, Target);
-      if (!Best.refused() && Cost >= Best.Cost)
-        continue;
-      Best = {Candidate.Witness->isRead() ? ActionKind::ForwardLoad
-                                          : ActionKind::Reload,
-              V, &Target};
-      Best.Cost = Cost;
-      Best.Relation = Relation;
-    }
-  }
+  ForwardingAction Best = fromHolders(V);
   if (Best.refused() && !isa<LoadInst, PHINode>(V) &&
       !isDuplicable(*cast<Instruction>(V)))
     Best.Why = Refusal::NotDuplicable;
@@ -90,7 +121,7 @@ ForwardingAction ActionTable::withoutOperands(Value *V) {
 
 /// Whether speculation might do better than \p Action.
 bool ActionTable::needsOperands(const ForwardingAction &Action) const {
-  return (Action.refused() || Action.Cost > ContiguousLoadCost) &&
+  return !Policy && (Action.refused() || Action.Cost > ContiguousLoadCost) &&
          isDuplicable(*cast<Instruction>(Action.Val));
 }
 

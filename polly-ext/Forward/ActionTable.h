@@ -7,6 +7,9 @@
 // same reason a copied instruction runs on operands that it has already run
 // on, and cannot trap where the original did not.
 //
+// Before scheduling the table serves scalars from memory or by copies. After
+// it, under a plan's order, the same table serves loads from registers.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef POLLY_EXT_FORWARD_ACTIONTABLE_H
@@ -17,10 +20,17 @@
 
 namespace pollyforward {
 
+/// Which values stay in registers from one iteration to the next.
+enum class Carrying : uint8_t { Nothing, Stored, Everything };
+
 /// Decides without editing. Valid until the target's accesses change.
 class ActionTable {
 public:
   ActionTable(ScopStmt &Target, KnownContents &Contents);
+  /// For the loads of \p Target at one place in a plan. No instruction is
+  /// copied there.
+  ActionTable(ScopStmt &Target, ContentsOracle &Contents, Carrying Policy)
+      : Target(Target), Contents(Contents), UseContents(true), Policy(Policy) {}
 
   /// The cheapest action for \p V, with those it depends on decided too. The
   /// reference is valid until the next call.
@@ -32,14 +42,19 @@ public:
 
 private:
   ForwardingAction withoutOperands(Value *V);
+  ForwardingAction fromHolders(Value *V);
+  ForwardingAction fromMemory(Value *V, const Holder &Place) const;
+  ForwardingAction fromRegister(Value *V, const Holder &Place) const;
   void considerSpeculation(Instruction *Inst, ForwardingAction &Best);
   bool needsOperands(const ForwardingAction &Action) const;
   bool isAlreadyRead(Value *V) const;
 
   ScopStmt &Target;
-  KnownContents &Contents;
+  ContentsOracle &Contents;
   bool UseContents;
-  DenseMap<Value *, ForwardingAction> Actions;
+  /// Set after scheduling.
+  std::optional<Carrying> Policy;
+  SmallDenseMap<Value *, ForwardingAction, 4> Actions;
 };
 
 /// Cycles to read \p Elements, { Target[] -> Element[] }, in the target's

@@ -141,6 +141,7 @@ void PlanReader::readApart(const Item &List) {
 }
 
 void PlanReader::readWorthwhile(LoopTree &) {
+  M.Env->Worthwhile.clear();
   for (const Item &Each : File.list(File.root(), "worthwhile")) {
     File.allowKeys(Each, {"product", "least"});
     LeastProduct Condition{{},

@@ -3,11 +3,13 @@
 // A stream in registers has one register for each offset, and they rotate at
 // the end of an iteration. Every load and store of the stream updates its
 // register, so a register is right from the first unconditional reference to
-// an element until the last.
+// an element until the last. The action table says which loads can use that.
+// What is left to do here is seeds, peels and stores.
 //
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Registers/InnerLoop.h"
+#include "polly-ext/Registers/LaneContents.h"
 #include "polly-ext/Support/Options.h"
 
 namespace pollyforward {
@@ -23,9 +25,14 @@ private:
   bool decide(ActionKind Kind, const Reference &Ref,
               Refusal Why = Refusal::None, int64_t Distance = 0);
   bool hasOneType(const Stream &S) const;
-  bool canLoadEarly(const Reference &Ref) const;
+  bool canLoadEarly(const Reference &Ref) const {
+    return pollyforward::canLoadEarly(L.M, L, Ref);
+  }
+  /// The table's action for a load, and the iterations that it spans.
+  std::optional<std::pair<ForwardingAction, int64_t>>
+  ask(const Reference &Load) const;
   void planInvariant(Stream &S);
-  void serveLoad(Stream &S, ArrayRef<unsigned> Earlier, unsigned Load);
+  void serveLoad(Stream &S, unsigned Load);
   void dropStore(Stream &S, unsigned Store, ArrayRef<unsigned> Later);
 
   InnerLoop &L;
@@ -61,26 +68,37 @@ bool RegisterPlanner::hasOneType(const Stream &S) const {
   });
 }
 
-bool RegisterPlanner::canLoadEarly(const Reference &Ref) const {
-  return !Ref.isWrite() && !L.Sites[Ref.SiteIndex]->Conditional &&
-         L.M.Dereferenceable.contains(Ref.Facts->Array);
+std::optional<std::pair<ForwardingAction, int64_t>>
+RegisterPlanner::ask(const Reference &Load) const {
+  MemoryAccess *MA = Load.Facts->MA;
+  LaneContents Contents(L.M, L, Load.SiteIndex, Load.LaneIndex);
+  ForwardingAction Action = ActionTable(*MA->getStatement(), Contents, Policy)
+                                .decide(MA->getAccessValue());
+  // A statement that reads one value twice has one action for it.
+  if (Contents.Asked != &Load || Contents.Answer.Found.empty())
+    return std::nullopt;
+  return std::pair(std::move(Action),
+                   Contents.Answer.Found.front().Register->Distance);
 }
 
-/// One element throughout. Loading it before the loop is safe if the first
-/// iteration is sure to touch it.
+/// One element throughout. What goes for one of its loads goes for all.
 void RegisterPlanner::planInvariant(Stream &S) {
   const Reference &First = L.References[S.References.front()];
-  bool Touched = false, Written = false;
+  const Reference *Load = nullptr;
+  bool Written = false;
   for (unsigned Index : S.References) {
     const Reference &Ref = L.References[Index];
-    Touched |= !Ref.Conditional || canLoadEarly(Ref);
+    Load = Ref.isWrite() || Load ? Load : &Ref;
     Written |= !Ref.Conditional && Ref.isWrite();
   }
   bool Delay = S.Writes && !S.ReadByOthers;
-  if ((!S.Reads && !Delay) ||
-      !decide(S.Writes ? ActionKind::Promote : ActionKind::Hoist, First,
-              S.Reads && !Touched ? Refusal::MayTrap : Refusal::None))
+  if (Load) {
+    auto Answer = ask(*Load);
+    if (!Answer || !decide(Answer->first.Kind, First, Answer->first.Why))
+      return;
+  } else if (!Delay || !decide(ActionKind::Promote, First)) {
     return;
+  }
   S.InRegisters = true;
   S.WriteBack = Delay;
   S.Flagged = Delay && !Written;
@@ -90,26 +108,11 @@ void RegisterPlanner::planInvariant(Stream &S) {
     L.References[Index].UsesMemory = L.References[Index].isWrite() && !Delay;
 }
 
-void RegisterPlanner::serveLoad(Stream &S, ArrayRef<unsigned> Earlier,
-                                unsigned Load) {
+void RegisterPlanner::serveLoad(Stream &S, unsigned Load) {
   Reference &Ref = L.References[Load];
-  auto Source = find_if(reverse(Earlier), [&](unsigned Index) {
-    return !L.References[Index].Conditional || L.References[Index].Early;
-  });
-  if (Source != Earlier.rend()) {
-    int64_t Distance = L.References[*Source].Offset - Ref.Offset;
-    bool Stored = any_of(
-        Earlier, [&](unsigned Index) { return L.References[Index].isWrite(); });
-    Refusal Why = Refusal::None;
-    if (Distance > options::MaxDistance)
-      Why = Refusal::DistanceTooLong;
-    else if (Distance && Policy == Carrying::Nothing)
-      Why = Refusal::Vectorizes;
-    else if (Distance && Policy == Carrying::Stored &&
-             !L.References[*Source].isWrite())
-      Why = Refusal::OutOfRegisters;
-    if (decide(Stored ? ActionKind::Carry : ActionKind::Reuse, Ref, Why,
-               Distance)) {
+  if (auto Answer = Load == S.References.front() ? std::nullopt : ask(Ref)) {
+    auto &[Action, Distance] = *Answer;
+    if (decide(Action.Kind, Ref, Action.Why, Distance)) {
       S.InRegisters = true;
       Ref.UsesMemory = false;
 
@@ -166,9 +169,9 @@ void RegisterPlanner::plan(Stream &S) {
   if (!S.Moves)
     return planInvariant(S);
   ArrayRef<unsigned> Order = S.References;
-  for (auto [Place, Index] : enumerate(Order))
+  for (unsigned Index : Order)
     if (!L.References[Index].isWrite())
-      serveLoad(S, Order.take_front(Place), Index);
+      serveLoad(S, Index);
   for (auto [Place, Index] : enumerate(Order))
     if (L.References[Index].isWrite() && !L.References[Index].Conditional &&
         !S.ReadByOthers)

@@ -1,0 +1,88 @@
+//===- Distribute.cpp - The move that divides a loop among its statements -===//
+//
+// The components of the dependence graph may run one after the other. Those
+// that the source had in one loop are fused again, unless that costs.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/Order/Search.h"
+
+namespace pollyforward::order {
+
+/// What fusion may cost by the estimate, which does not see its locality.
+constexpr double FusionAllowance = 1.05;
+
+/// The part's statements in the source loop \p L, next below the loops that
+/// they are in already; none if that loop is not left for all of them.
+std::optional<Group> Search::placeIn(const Choice &Part, const Loop *L) const {
+  const Nest &Top = Part.Nests.front();
+  if (!Top.isLoop())
+    return std::nullopt;
+  Group Members = Top.Members;
+  for (Member &Each : Members) {
+    const Actor &A = Actors[Each.Actor];
+    Each.Split.reset();
+    Each.Dims.pop_back();
+    unsigned Dim = 0;
+    while (Dim < A.depth() && A.loop(Dim) != L)
+      ++Dim;
+    if (Dim == A.depth() || is_contained(Each.Dims, Dim))
+      return std::nullopt;
+    Each.Dims.push_back(Dim);
+  }
+  return Members;
+}
+
+/// The costliest part names a loop, and its neighbours join it if that pays.
+Choice Search::fuse(ArrayRef<Choice> Parts, const DependenceSet &Open) {
+  if (Parts.size() < 2)
+    return Parts.empty() ? Choice() : Parts.front();
+  const Choice *Main = max_element(Parts, [](const Choice &A, const Choice &B) {
+    return A.Cycles < B.Cycles;
+  });
+  const Nest &Top = Main->Nests.front();
+  Loop *L = Top.isLoop() ? origin(Top.Members.front()) : nullptr;
+  const Choice *Begin = Main, *End = Main + 1;
+  if (placeIn(*Main, L)) {
+    while (Begin != Parts.begin() && placeIn(Begin[-1], L))
+      --Begin;
+    while (End != Parts.end() && placeIn(*End, L))
+      ++End;
+  }
+  Choice Result = fuse({Parts.begin(), Begin}, Open);
+  Result.append(fuseRun({Begin, End}, L, Open));
+  Result.append(fuse({End, Parts.end()}, Open));
+  return Result;
+}
+
+/// All the parts in the loop \p L if that pays, else each half by itself.
+Choice Search::fuseRun(ArrayRef<Choice> Run, const Loop *L,
+                       const DependenceSet &Open) {
+  if (Run.size() == 1)
+    return Run.front();
+  Group Members;
+  double Apart = 0;
+  for (const Choice &Part : Run) {
+    append_range(Members, placeIn(Part, L).value_or(Group()));
+    Apart += Part.Cycles;
+  }
+  sort(Members,
+       [](const Member &A, const Member &B) { return A.Actor < B.Actor; });
+  if (Open.keptBy(Members))
+    if (Choice Fused = makeLoop(Members, Open);
+        Fused.Cycles <= Apart * FusionAllowance)
+      return Fused;
+  Choice Result = fuse(Run.take_front(Run.size() / 2), Open);
+  Result.append(fuse(Run.drop_front(Run.size() / 2), Open));
+  return Result;
+}
+
+Choice Search::arrange(ArrayRef<Member> Statements, const DependenceSet &Open) {
+  std::vector<Choice> Parts;
+  for (const Group &Component : Open.components(Statements))
+    if (Parts.emplace_back(arrangeComponent(Component, Open)).Nests.empty())
+      return Choice::impossible();
+  return fuse(Parts, Open);
+}
+
+} // namespace pollyforward::order

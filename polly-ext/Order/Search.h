@@ -1,0 +1,69 @@
+//===- Search.h - Choosing the order of the loops ---------------*- C++ -*-===//
+//
+// From the outside in: divide the statements into components that must share a
+// loop, give each the legal loop that leaves its statements their cheapest
+// innermost one, then fuse again what the source had fused unless that costs.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POLLY_EXT_ORDER_SEARCH_H
+#define POLLY_EXT_ORDER_SEARCH_H
+
+#include "polly-ext/Order/Nest.h"
+#include <map>
+
+namespace pollyforward::order {
+
+using Group = SmallVector<Member, 2>;
+
+struct Choice {
+  std::vector<Nest> Nests;
+  double Cycles = 0;
+
+  static Choice impossible() { return {{}, INFINITY}; }
+  void append(const Choice &Next) {
+    append_range(Nests, Next.Nests);
+    Cycles += Next.Cycles;
+  }
+};
+
+class Search {
+public:
+  Search(Model &M, ArrayRef<Actor> Actors) : M(M), Actors(Actors) {}
+
+  Choice arrange(ArrayRef<Member> Statements, const DependenceSet &Open);
+
+private:
+  // Search.cpp
+  Choice makeLoop(const Group &Members, const DependenceSet &Open);
+  double costInnermost(Group &Members, const DependenceSet *Open);
+
+  // Interchange.cpp
+  Choice arrangeComponent(const Group &Component, const DependenceSet &Open);
+  void matchLoops(const Group &Component, Group &Partial,
+                  const DependenceSet &Open, std::vector<Group> &Found);
+  double bestCase(const Member &Placed);
+
+  // Distribute.cpp, with arrange
+  Choice fuse(ArrayRef<Choice> Parts, const DependenceSet &Open);
+  Choice fuseRun(ArrayRef<Choice> Run, const Loop *L,
+                 const DependenceSet &Open);
+  std::optional<Group> placeIn(const Choice &Part, const Loop *L) const;
+
+  // Split.cpp
+  double splitIfFaster(Group &Members, const InnerLoop &Body,
+                       const PlanOptions &Options, const DependenceSet *Open);
+
+  Loop *origin(const Member &Placed) const {
+    return Actors[Placed.Actor].loop(Placed.Dims.back());
+  }
+
+  Model &M;
+  ArrayRef<Actor> Actors;
+  std::map<std::vector<unsigned>, Choice> Components;
+  std::map<std::pair<unsigned, unsigned>, double> Alone;
+};
+
+} // namespace pollyforward::order
+
+#endif
