@@ -63,6 +63,9 @@ private:
 
   LoopTree &Tree;
   std::map<const TreeNode *, Legality> Legal;
+  /// By innermost loop and lanes. The search comes to each several times.
+  std::map<std::pair<const TreeNode *, std::vector<unsigned>>, Blocking>
+      Estimates;
   /// For each statement, the depth of its deepest sites and their number.
   DenseMap<const StatementFacts *, std::pair<unsigned, unsigned>> Deepest;
 };
@@ -271,9 +274,15 @@ Blocking BlockChooser::choose(TreeNode &Node, ArrayRef<JammedLoop> Jams,
     double Cycles = share(Node) * cyclesOutsideInnerLoop(*Node.Place.Facts);
     return {Cycles, Cycles, {}};
   }
+  if (Node.Innermost) {
+    std::vector<unsigned> Key;
+    for (const JammedLoop &Jam : Jams)
+      append_values(Key, Jam.Depth, Jam.Factor, Jam.Skew);
+    auto [Entry, New] = Estimates.try_emplace({&Node, Key});
+    return New ? Entry->second = estimate(Node, Jams) : Entry->second;
+  }
   if (Node.Kind == TreeNode::Loop)
-    return Node.Innermost ? estimate(Node, Jams)
-                          : chooseForLoop(Node, Jams, MayJam);
+    return chooseForLoop(Node, Jams, MayJam);
   Blocking Sum;
   for (const auto &Child : Node.Children) {
     Sum += choose(*Child, Jams, MayJam);
