@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "polly-ext/Cost/Finish.h"
 #include "polly-ext/Driver.h"
 #include "polly-ext/Support/Options.h"
 #include "polly/Canonicalization.h"
@@ -20,8 +21,10 @@ struct FinishPass : PassInfoMixin<FinishPass> {
   std::shared_ptr<Report> Findings;
   bool LinkFollows;
 
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) const {
     Findings->write(M);
+    if (!LinkFollows && finishNewCode(M, MAM))
+      return PreservedAnalyses::none();
     if (LinkFollows)
       for (Function &F : M)
         if (!F.isDeclaration())

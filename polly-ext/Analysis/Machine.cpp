@@ -76,11 +76,12 @@ static void readSchedulingModel(const Triple &Platform, StringRef Cpu,
     Rates.FloatLatency = Latency;
     Rates.Operations = 1.5 * Adds;
   });
+  With({"DIVSDrr", "FDIVDrr", "FDIV_D"},
+       [&](unsigned Latency, double) { Rates.DivideLatency = Latency; });
   // Some models leave out that the divider is not pipelined.
-  With({"DIVSDrr", "FDIVDrr", "FDIV_D"}, [&](unsigned Latency, double Rate) {
-    Rates.DivideLatency = Latency;
+  With({"DIVSSrr", "FDIVSrr", "FDIV_S"}, [&](unsigned, double PerCycle) {
     Rates.DividerCycles =
-        std::max<unsigned>(std::lround(1 / Rate), Machine::DividerCycles);
+        std::max<unsigned>(std::lround(1 / PerCycle), Machine::DividerCycles);
   });
   // No loop keeps every slot filled.
   Rates.Instructions = std::max(Model.IssueWidth * 5.0 / 6, 1.0);
@@ -107,6 +108,7 @@ const Core &Core::of(const Function &F) {
   if (!Cpu.empty() && !Cpu.starts_with("generic") && !Cpu.starts_with("x86-64"))
     readSchedulingModel(Platform, Cpu, Entry->second);
   Entry->second.Temporaries += Copies ? 2 : 0;
+  Entry->second.BranchesForMinMax = Platform.isX86();
   return Entry->second;
 }
 

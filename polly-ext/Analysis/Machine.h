@@ -70,6 +70,8 @@ struct Core {
   unsigned DividerCycles = Machine::DividerCycles;
   /// Vector registers that a loop needs for values on their way.
   unsigned Temporaries = 3;
+  /// Whether the backend turns a minimum on a long chain into a branch.
+  bool BranchesForMinMax = false;
 
   /// Cycles from an instruction's operands to its result.
   unsigned latencyOf(const Instruction &Inst) const;

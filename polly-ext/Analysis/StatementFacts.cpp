@@ -108,10 +108,10 @@ static SmallVector<Value *, 2> storedValues(const MemoryAccess &Write) {
   return {Write.getAccessValue()};
 }
 
-/// The paths that do not enter the blocks \p Avoided.
+/// With \p Avoided, the paths of the cheapest way through the branches.
 static SmallVector<DataPath, 2> pathsFrom(unsigned Read,
                                           ArrayRef<Instruction *> Code,
-                                          const Blocks &Avoided,
+                                          const Blocks *Avoided,
                                           const StatementFacts &Facts) {
   struct Chain {
     unsigned Latency = 0, Opcode = 0;
@@ -129,11 +129,16 @@ static SmallVector<DataPath, 2> pathsFrom(unsigned Read,
   };
   for (Instruction *Inst : Code) {
     std::optional<Chain> Input = Longest(Inst->operand_values());
-    if (Input && !Chains.contains(Inst) && !Avoided.contains(Inst->getParent()))
-      Chains[Inst] = {
-          Input->Latency + Facts.Rates.latencyOf(*Inst), Inst->getOpcode(),
-          Input->Reassociable && isReassociable(*Inst) &&
-              (!Input->Opcode || Input->Opcode == Inst->getOpcode())};
+    if (!Input || Chains.contains(Inst) ||
+        (Avoided && Avoided->contains(Inst->getParent())))
+      continue;
+    bool Predicted =
+        Avoided && Facts.Rates.BranchesForMinMax && isa<MinMaxIntrinsic>(Inst);
+    Chains[Inst] = {Input->Latency +
+                        (Predicted ? 0 : Facts.Rates.latencyOf(*Inst)),
+                    Inst->getOpcode(),
+                    Input->Reassociable && isReassociable(*Inst) &&
+                        (!Input->Opcode || Input->Opcode == Inst->getOpcode())};
   }
   SmallVector<DataPath, 2> Paths;
   for (auto [Write, Access] : enumerate(Facts.Accesses))
@@ -146,9 +151,8 @@ static SmallVector<DataPath, 2> pathsFrom(unsigned Read,
 
 static void findPathsFrom(unsigned Read, ArrayRef<Instruction *> Code,
                           const Blocks &Avoidable, StatementFacts &Facts) {
-  SmallVector<DataPath, 2> All = pathsFrom(Read, Code, {}, Facts);
-  for (const DataPath &Cheap :
-       Avoidable.empty() ? All : pathsFrom(Read, Code, Avoidable, Facts))
+  SmallVector<DataPath, 2> All = pathsFrom(Read, Code, nullptr, Facts);
+  for (const DataPath &Cheap : pathsFrom(Read, Code, &Avoidable, Facts))
     for (DataPath &Path : All)
       if (Path.Write == Cheap.Write && !Facts.Accesses[Read].Avoidable &&
           !Facts.Accesses[Path.Write].Avoidable)

@@ -2,6 +2,7 @@
 
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/Guard.h"
+#include "polly-ext/Cost/Finish.h"
 #include "polly-ext/Model/Gate.h"
 #include "polly-ext/Prepare/Survey.h"
 #include "polly-ext/Report/Counts.h"
@@ -132,6 +133,7 @@ bool generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
       addStringMetadataToLoop(L, DoneAttribute, 1);
 
   MoveBefore(Around.Path.first->getTerminator());
+  markNewCode(Tree.M, Builder);
   Entry.placeScratch();
   Code.emitTree();
   Entry.releaseScratch();

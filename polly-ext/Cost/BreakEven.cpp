@@ -25,12 +25,13 @@ constexpr int64_t Ladder[] = {1,  2,  3,  4,  6,  8,   12,  16,
                               24, 32, 48, 64, 96, 128, 192, 256};
 /// What a plan may lose in a case that it was not made for.
 constexpr double ToleratedLoss = 1.1;
-/// The gain asked for at small sizes, where the estimate is least sure.
-constexpr double SmallSizeMargin = 1.25;
+/// The gain asked for where the estimate is least sure: at small sizes, and of
+/// register blocks.
+constexpr double SureMargin = 1.25;
 /// For each run of a nest: of its check, of a pair of arrays in that, of each
-/// loop's bounds, and of scratch whose size is not constant.
+/// loop's bounds, of scratch whose size is not constant, and of waking threads.
 constexpr double CheckCycles = 10, PairCycles = 3, BoundsCycles = 3,
-                 ScratchCycles = 30;
+                 ScratchCycles = 30, ThreadCycles = 3000;
 /// The source must take this many times as long as those.
 constexpr double Repayment = 10;
 
@@ -158,7 +159,7 @@ static const NestPrice::Part &busiest(const NestPrice &Price) {
 
 Contest::Contest(const NestPrice &Source, const NestPrice &Plan)
     : Source(Source), Plan(Plan),
-      Margin(std::min(SmallSizeMargin, std::sqrt(gain({})))) {
+      Margin(std::min(SureMargin, std::sqrt(gain({})))) {
   for (const NestPrice::Part &Part : Plan.Parts)
     for (const SharedCount &Count : Part.Counts)
       for (const TripCount::Limit &Limit : Count->Limits) {
@@ -282,7 +283,7 @@ SmallVector<LeastProduct, 4> Contest::conditions(double Overhead) const {
                           MaxWork);
   }
   if (Grown)
-    Result.push_back(Work);
+    Result.insert(Result.begin(), Work);
   return Result;
 }
 
@@ -293,7 +294,9 @@ static double overheadOf(const LoopTree &Tree) {
   return CheckCycles +
          (PairCycles * static_cast<double>(Tree.M.MayOverlap.size())) +
          (BoundsCycles * static_cast<double>(Tree.AllLoops.size())) +
-         (Allocates ? ScratchCycles : 0);
+         (Allocates ? ScratchCycles : 0) +
+         (any_of(Tree.AllLoops, std::mem_fn(&TreeNode::Parallel)) ? ThreadCycles
+                                                                  : 0);
 }
 
 static void print(StringRef Label, const NestPrice &Price) {
@@ -334,23 +337,31 @@ static void print(const Model &M, const Contest &Both,
 
 Refusal assumeWorthwhile(LoopTree &Tree) {
   Model &M = Tree.M;
-  // Threads and imported schedules gain by what the prices do not describe.
-  if (M.Forced || !Tree.Regular || !M.Env->AsWritten || M.S.isOptimized() ||
-      M.Env->AsWritten->Parts.empty() ||
-      any_of(Tree.AllLoops, std::mem_fn(&TreeNode::Parallel)))
+  if (M.Forced || !Tree.Regular || !M.Env->AsWritten ||
+      M.Env->AsWritten->Parts.empty() || M.Steps.runs(PassPhase::ImportJScop))
     return Refusal::None;
-  TreePricer Pricer(Tree);
-  Contest Both(*M.Env->AsWritten, Pricer.Price);
-  bool Loses = Both.gain({}) < 1 || Both.losesAtAnExtreme();
+  // Threads and some schedules gain by what the prices do not describe. They
+  // need only have enough work.
+  bool Priced = !M.S.isOptimized() &&
+                none_of(Tree.AllLoops, std::mem_fn(&TreeNode::Parallel));
+  if (!Priced && (!BreakEven || !M.Env->Worthwhile.empty()))
+    return Refusal::None;
+  NestPrice Plan = Priced ? TreePricer(Tree).Price : *M.Env->AsWritten;
+  Contest Both(*M.Env->AsWritten, Plan);
+  bool Jams =
+      any_of(Tree.AllLoops, [](const TreeNode *Loop) { return Loop->Jam > 1; });
+  bool Loses = Priced && (Both.gain({}) < (Jams ? SureMargin : 1) ||
+                          Both.losesAtAnExtreme());
   SmallVector<LeastProduct, 4> Conditions;
   if (!Loses && BreakEven) {
-    Both.findLeastSizes();
+    if (Priced)
+      Both.findLeastSizes();
     Conditions = Both.conditions(overheadOf(Tree));
   }
   if (PrintPrices) {
     print(M, Both, Conditions);
     print("source", *M.Env->AsWritten);
-    print("plan", Pricer.Price);
+    print("plan", Plan);
   }
   append_range(M.Env->Worthwhile, Conditions);
   return Loses ? Refusal::NotFaster : Refusal::None;

@@ -99,6 +99,12 @@ Walk CostEstimator::walkOf(const Stream &S) const {
   Walk Result;
   Result.Down = Path.Far;
   Result.Writes = S.Writes;
+  Result.Avoidable = all_of(S.References, [&](unsigned Index) {
+    const Reference &Ref = L.References[Index];
+    return Ref.Facts->Avoidable &&
+           (By == Author::Source || !L.M.Dereferenceable.contains(S.Array)) &&
+           L.Sites[Ref.SiteIndex]->Facts->CostlyShare.value_or(0) < 0.5;
+  });
   Result.Pitch = Result.ElementBytes = S.Array->getElemSizeInBytes();
   // Nothing is known of an irregular access but that it is likely to jump.
   Result.Repeats = !Path.Place || L.Depth < 2 ||
@@ -158,7 +164,9 @@ double CostEstimator::streamedBytes() const {
 bool CostEstimator::isGathered(const Stream &S, bool Write) const {
   const Motion &Path = motionOf(S);
   return !Path.Stride || Path.Far || std::abs(*Path.Stride) > MaxInterleaved ||
-         (Write && !Path.isDense());
+         (Write && !Path.isDense()) ||
+         (std::abs(*Path.Stride) > 1 &&
+          L.References[S.References.front()].Conditional);
 }
 
 double CostEstimator::fieldsAtOnce() const {

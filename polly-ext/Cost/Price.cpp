@@ -12,6 +12,8 @@ constexpr double NearLineCycles = 0.3, FarLineCycles = 5;
 constexpr double NearPages = 64, PageCycles = 1;
 /// The end of a loop is predicted up to about this many iterations.
 constexpr double PredictedTrips = 100;
+/// The length of a loop at which its remainder is judged, if that is not known.
+constexpr double ShortTrips = 128;
 /// The weights of the unusual cases in an expected price.
 constexpr double CheapWeight = 0.25, RoundWeight = 0.15;
 
@@ -33,15 +35,18 @@ double Situation::trips(const TripCount &Count) const {
   return static_cast<double>(std::max<int64_t>(Trips, 1));
 }
 
+bool Situation::gives(const TripCount &Count) const {
+  return any_of(Count.Limits, [&](const TripCount::Limit &Limit) {
+    return findSize(Sizes, Limit.Count);
+  });
+}
+
 double Situation::leftOver(const TripCount &Count, double Trips,
                            double Block) const {
   if (Trips < Block || (Count.isConstant() && !Count.Triangular))
     return std::fmod(Trips, Block);
-  bool Given = !Count.Triangular &&
-               any_of(Count.Limits, [&](const TripCount::Limit &Limit) {
-                 return findSize(Sizes, Limit.Count);
-               });
-  return Given ? std::min(Trips - Block, Block - 1) : (Block - 1) / 2;
+  return gives(Count) && !Count.Triangular ? std::min(Trips - Block, Block - 1)
+                                           : (Block - 1) / 2;
 }
 
 double Situation::tripsOfRun(const TripCount &Count) const {
@@ -50,7 +55,12 @@ double Situation::tripsOfRun(const TripCount &Count) const {
 
 double Situation::leftShare(const TripCount &Count, double Block) const {
   double Trips = tripsOfRun(Count);
-  return leftOver(Count, Trips, Block) / Trips;
+  if (Count.isConstant() || gives(Count) || Trips < Block)
+    return leftOver(Count, Trips, Block) / Trips;
+  // A size that is not known may well be small, and is often round.
+  bool Round = isPowerOf2_64(static_cast<uint64_t>(Block)) && !Count.Triangular;
+  return leftOver(Count, Trips, Block) / std::min(Trips, ShortTrips) /
+         (Round ? 2 : 1);
 }
 
 /// The share of its accesses that miss a cache, when \p Load times its room is
@@ -89,6 +99,8 @@ static double memoryCycles(const LoopPrice &Price, const Situation &Case,
   // Rows that are walked side by side compete for one set at a time.
   double Crowd = 0;
   for (const Walk &Each : Price.Walks) {
+    if (Each.Avoidable && Width == 1 && Case.Data == Branches::AlwaysCheap)
+      continue;
     uint64_t Pitch = pitchOf(Each, Case);
     double FirstRoom = roomFor(Target.First, Pitch, Target.PageBytes);
     if (!Each.Down) {
@@ -156,7 +168,8 @@ double LoopPrice::cycles(const Situation &Case) const {
 double LoopPrice::expectedCycles() const {
   double Usual = cycles({}), Result = Usual;
   if (Scalar[0].Mispredictions ||
-      Scalar[0].Instructions > Scalar[1].Instructions)
+      Scalar[0].Instructions > Scalar[1].Instructions ||
+      Scalar[0].Recurrence > Scalar[1].Recurrence)
     Result *= std::pow(cycles({Branches::AlwaysCheap, false, {}}) / Usual,
                        CheapWeight);
   if (any_of(Walks, [](const Walk &Each) { return Each.RowLength != nullptr; }))

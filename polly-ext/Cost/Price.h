@@ -31,6 +31,7 @@ struct Situation {
   /// Sizes that are not listed have their usual values.
   ArrayRef<Size> Sizes;
 
+  bool gives(const TripCount &Count) const;
   double trips(const TripCount &Count) const;
   /// The iterations that blocks of \p Block leave over: exactly for a constant
   /// count, at worst for given sizes, and otherwise on average.
@@ -63,6 +64,8 @@ struct Walk {
   /// Whether the next run of the loop touches the same lines.
   bool Repeats = false;
   bool Writes = false;
+  /// Whether the cheapest way through the branches leaves it out.
+  bool Avoidable = false;
 };
 
 struct LoopPrice {

@@ -13,6 +13,9 @@ constexpr double GatherCycles = 1.5, ScatterCycles = 4;
 constexpr double LoopCycles = 2, VectorCycles = 3, SetUpCycles = 4,
                  FoldCycles = 4, LoneLaneCycles = 4;
 
+/// To note that a conditional store has run, and to select its value.
+constexpr double FlagOperations = 4;
+
 CostEstimator::CostEstimator(const InnerLoop &L, Author By, double Overlap)
     : L(L), By(By), Target(L.M.Target), Rates(L.Sites.front()->Facts->Rates) {
   Common.Target = &Target;
@@ -35,12 +38,15 @@ static bool staysInRegister(const Stream &S, unsigned Width) {
 
 void CostEstimator::addStream(const Stream &S, unsigned Width,
                               const Shares &Taken, Usage &Total) const {
+  Total.Operations += S.Flagged ? FlagOperations : 0;
   if (S.Local || staysInRegister(S, Width))
     return;
   const Motion &Path = motionOf(S);
   // LLVM often needs no shuffle for a cell whose fields are all treated alike.
-  bool Whole = Width == 1 || !S.Moves || Path.Stride == 1 ||
-               (By == Author::Source && Path.isDense());
+  bool Whole = Width == 1 || !S.Moves ||
+               std::abs(Path.Stride.value_or(0)) == 1 ||
+               (By == Author::Source && Path.isDense() &&
+                !L.References[S.References.front()].Conditional);
   for (unsigned Index : S.References) {
     const Reference &Ref = L.References[Index];
     if (!Ref.UsesMemory)
@@ -167,18 +173,26 @@ unsigned CostEstimator::width() const {
   uint64_t Width = bit_floor(std::clamp<uint64_t>(Target.VectorBytes / Widest,
                                                   1, Common.Count->usual()));
   // Without masks, each element of a conditional access needs a branch.
-  for (const Reference &Ref : L.References)
-    if (Width > 1 && Ref.Conditional && Ref.UsesMemory && !Ref.Early &&
-        !Target.TTI.isLegalMaskedLoad(
-            FixedVectorType::get(Ref.Facts->Ty, Width), Align(8), 0))
+  for (const Reference &Ref : L.References) {
+    if (Width == 1 || !Ref.Conditional || !Ref.UsesMemory || Ref.Early)
+      continue;
+    Type *Ty = FixedVectorType::get(Ref.Facts->Ty, Width);
+    if (isGathered(L.Streams[Ref.StreamIndex], Ref.isWrite())
+            ? !Target.TTI.isLegalMaskedGather(Ty, Align(8))
+            : !Target.TTI.isLegalMaskedLoad(Ty, Align(8), 0))
       return 1;
+  }
   bool Flows = false;
   for (const Stream &S : L.Streams) {
     // LLVM promotes a sum that nothing else touches by itself.
-    bool Promoted =
-        S.WriteBack || (By == Author::Source && !S.ReadByOthers &&
-                        !L.References[S.References.back()].Conditional);
+    bool Promoted = S.WriteBack || (By == Author::Source && !S.ReadByOthers &&
+                                    none_of(S.References, [&](unsigned Index) {
+                                      return L.References[Index].Conditional;
+                                    }));
     if (!S.Local && !S.Moves && S.Reads && S.Writes && !Promoted)
+      return 1;
+    // A branch may depend on the last value, which no chain shows.
+    if (S.Flagged && S.Reads && S.Array->getElementType()->isFloatingPointTy())
       return 1;
     // A vector load must take its elements from one earlier vector store.
     for (unsigned Store : S.References)
@@ -201,6 +215,8 @@ unsigned CostEstimator::width() const {
 double CostEstimator::spills(unsigned Width) const {
   // Among the integers are a counter, its bound and the stack pointer.
   double Vectors = Rates.Temporaries, Integers = Rates.Temporaries + 3;
+  Integers +=
+      static_cast<double>(count_if(L.Streams, std::mem_fn(&Stream::Flagged)));
   for (const Stream &S : L.Streams)
     (Width == 1 && S.Array->getElementType()->isIntOrPtrTy() ? Integers
                                                              : Vectors) +=
@@ -278,11 +294,12 @@ LoopPrice CostEstimator::frame(unsigned Width) const {
       Price.Entry += FoldCycles;
   }
   // Lanes share neither the iterations of their skew nor a triangle's edge.
-  int64_t Lag = 0, Spread = 0;
-  for (const Lane &Shift : L.Lanes) {
-    Lag = std::max(Lag, -Shift.back());
-    Spread = std::max(Spread, *max_element(Shift));
-  }
+  int64_t Lag = -L.Lanes.back().back(), Spread = 0;
+  const Lane &Last = L.Lanes.back();
+  for (unsigned Level = 0; Level + 1 < L.Depth; ++Level)
+    if (SharedCount Count = countAt(*L.Sites.front(), Level);
+        Count && Count->Triangular)
+      Spread = std::max(Spread, Last[Level]);
   Price.Alone = static_cast<double>(Lag + L.Lead + L.Tail) +
                 (Price.Count->Triangular ? static_cast<double>(Spread) / 2 : 0);
   if (Price.Alone)
@@ -293,7 +310,7 @@ LoopPrice CostEstimator::frame(unsigned Width) const {
 LoopPrice CostEstimator::price(unsigned Width) const {
   LoopPrice Price = frame(Width);
   Price.Scalar.fill(iteration(1, false));
-  if (any_of(L.Sites, [](const Site *Place) {
+  if (By == Author::Source || any_of(L.Sites, [](const Site *Place) {
         return Place->Facts->Stmt->isRegionStmt();
       }))
     Price.Scalar[1] = iteration(1, true);

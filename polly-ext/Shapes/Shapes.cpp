@@ -126,6 +126,12 @@ static void recoverShape(Model &M, ScopArrayInfo *Array,
     for (int64_t Row : candidateRows(Accesses, Declared, Inner)) {
       Budget Limit(M.S.getIslCtx(), options::questionBudget());
       Split Try = splitRows(Accesses, Row, Valid);
+      // Sizes at which the accesses never run are left to the original code.
+      for (const FlatAccess &Access : Accesses)
+        if (!provedSubset(Valid, Try.Valid) &&
+            isl_set_n_basic_set(Try.Valid.get()) > 1)
+          Try.Valid = Try.Valid.intersect(Access.Domain.params().remove_divs())
+                          .coalesce();
       bool Plausible = Declared.count(Row * Inner) || Row >= MinGuessedRow;
       bool Holds = provedSubset(Valid, Try.Valid) ||
                    (Plausible && isl_set_n_basic_set(Try.Valid.get()) == 1 &&

@@ -29,27 +29,34 @@ class Nest:
     """One function, drawn from its seed."""
 
     def __init__(self, seed: int) -> None:
-        self.seed = seed
-        self.name = f"nest{seed}"
-        self.random = random.Random(seed)
-        self.type = self.random.choice(TYPES)
-        self.real = self.type in ("float", "double")
+        self.seed: int = seed
+        self.name: str = f"nest{seed}"
+        self.random: random.Random = random.Random(seed)
+        self.type: str = self.random.choice(TYPES)
+        self.real: bool = self.type in ("float", "double")
         # How many of the sizes it uses, and the work for each of their points.
-        self.rank, self.weight = 2, 1
+        self.rank: int = 2
+        self.weight: int = 1
         # The last size is the width of a window.
-        self.window = False
-        self.guarded = self.chance(0.25)
+        self.window: bool = False
+        # The least size at which its loops run.
+        self.least: int = 2
+        self.guarded: bool = self.chance(0.25)
         family = self.random.choice(FAMILIES)
-        self.family = family.__name__
-        self.body = family(self)
-        self.restrict = self.chance(0.4)
-        self.fixed = self.draw_sizes() if self.chance(0.25) else None
+        self.family: str = family.__name__
+        self.body: str = family(self)
+        self.restrict: bool = self.chance(0.4)
+        self.fixed: tuple[int, ...] | None = self.draw_sizes() if self.chance(0.25) else None
 
     def chance(self, share: float) -> bool:
         return self.random.random() < share
 
     def pick(self, *choices: str) -> str:
         return self.random.choice(choices)
+
+    def pick_order(self, *choices: str) -> tuple[str, str]:
+        counters = self.pick(*choices)
+        return counters[0], counters[1]
 
     def scale(self, value: str) -> str:
         return f"({value}) * (T)0.25" if self.real else f"(({value}) >> 2)"
@@ -94,7 +101,8 @@ class Nest:
             if self.window:
                 sizes[-1] = self.random.choice([2, 3, 3, 5, 7, 16, 31])
                 work = math.prod(sizes) * (sizes[-1] if self.weight > 1 else 1)
-            if work <= MAX_WORK and (not self.window or sizes[-1] < min(sizes[:-1])):
+            runs = min(sizes) >= self.least and (not self.window or sizes[-1] < min(sizes[:-1]))
+            if runs and work <= MAX_WORK:
                 return tuple(sizes)
 
     def draw_shape(self) -> Shape:
@@ -129,6 +137,7 @@ def pointwise(nest: Nest) -> str:
 
 
 def stencil(nest: Nest) -> str:
+    nest.least = 3
     array = nest.pick("a", "a", "c")
     around = [(row, column) for row in (-1, 0, 1) for column in (-1, 0, 1)]
     points = sorted(nest.random.sample(around, nest.random.choice([2, 3, 5, 9])))
@@ -138,7 +147,7 @@ def stencil(nest: Nest) -> str:
 
 
 def totals(nest: Nest) -> str:
-    outer, inner = nest.pick("ij", "ji")
+    outer, inner = nest.pick_order("ij", "ji")
     value = nest.term("a[i * m + j]", nest.pick(f"x[{inner}]", "b[i * m + j]"))
     if nest.chance(0.4):
         update = nest.guard("a[i * m + j]", nest.fold(f"y[{outer}]", value))
@@ -148,7 +157,7 @@ def totals(nest: Nest) -> str:
 
 
 def two_passes(nest: Nest) -> str:
-    outer, inner = nest.pick("ij", "ji")
+    outer, inner = nest.pick_order("ij", "ji")
     first = nest.guard("a[i * m + j]", nest.fold("s", "a[i * m + j]"))
     second = nest.pick("c[i * m + j] = a[i * m + j] - s;", f"y[{inner}] += b[i * m + j] * s;")
     between = f"s = {nest.scale('s')};"
@@ -156,7 +165,7 @@ def two_passes(nest: Nest) -> str:
 
 
 def scan(nest: Nest) -> str:
-    outer, inner = nest.pick("ij", "ij", "ji")
+    outer, inner = nest.pick_order("ij", "ij", "ji")
     forms = ["{} + a[i * m + j]", nest.scale("{}") + " + a[i * m + j]"]
     if nest.real:
         forms.append(f"({{}} + x[{inner}]) / (2 + a[i * m + j])")
@@ -165,6 +174,7 @@ def scan(nest: Nest) -> str:
         update = nest.guard("a[i * m + j]", f"s = {step.format('s')};")
         return loops(outer, f"T s = 0; {loops(inner, update + ' c[i * m + j] = s;')}")
     lag = nest.random.choice([1, 1, 1, 2, 3, 4])
+    nest.least = lag + 1
     before = f"c[i * m + j - {lag}]" if inner == "j" else f"c[(i - {lag}) * m + j]"
     update = nest.guard("a[i * m + j]", f"c[i * m + j] = {step.format(before)};")
     return loops(outer, loops(inner, update, lag))
@@ -214,6 +224,7 @@ def window(nest: Nest) -> str:
 
 
 def fields(nest: Nest) -> str:
+    nest.least = 3
     count = nest.weight = nest.random.choice([2, 3, 4, 5, 8])
 
     def cell(array: str, row: str = "i", column: str = "j") -> str:

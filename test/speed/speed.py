@@ -20,7 +20,8 @@ from nests import Nest, Shape
 HERE = Path(__file__).resolve().parent
 FLAGS = ["-O3", "-ffp-contract=off", "-fPIC", "-shared", "-nostartfiles"]
 NESTS_IN_FILE = 20
-ROUNDS, ROUNDS_AGAIN = 4, 12
+ROUNDS = 5
+PADDINGS = (0, 16, 32, 48)
 LOSS, BAD_LOSS, LOSERS_ALLOWED = 0.9, 0.75, 0.01
 CODES = {
     "float": "f4",
@@ -82,39 +83,58 @@ def read_plans(folder: Path) -> dict[str, tuple[str, float]]:
     return plans
 
 
-def time_cases(cases: list[Case], folder: Path, rounds: int) -> None:
+def build(nests: list[Nest], flags: list[str], output: Path) -> None:
+    run(["clang-22", *FLAGS, *flags, "-xc", "-", "-o", str(output)], "".join(map(Nest.source, nests)))
+
+
+def time_cases(cases: list[Case], folder: Path) -> list[tuple[float, float]]:
+    """The seconds of a call without and with the plugin."""
     lines = [
         f"{case.nest.name} {CODES[case.nest.type]} {case.shape.data} "
         f"{case.nest.elements(case.shape)} {' '.join(map(str, (*case.shape.sizes, 1)[:3]))}\n"
         for case in cases
     ]
     command = [str(folder / name) for name in ("timer", "plain.so", "changed.so")]
-    rows = run([*command, str(rounds)], "".join(lines)).splitlines()
+    rows = run([*command, str(ROUNDS)], "".join(lines)).splitlines()
+    times = []
     for case, row in zip(cases, rows, strict=True):
         plain, changed, same = map(float, row.split())
-        case.speed, case.seconds = plain / changed, plain
         case.same &= bool(same)
+        times.append((plain, changed))
+    return times
+
+
+def time_again(cases: list[Case], plain: list[str], ours: list[str], folder: Path) -> None:
+    """Where a short loop lies in its cache line changes its time by a quarter,
+    so this takes the mean over all four places of a function."""
+    nests = list(dict.fromkeys(case.nest for case in cases))
+    rounds = []
+    for padding in PADDINGS:
+        place = ["-falign-functions=64", f"-fpatchable-function-entry={padding},{padding}"]
+        build(nests, plain + place, folder / "plain.so")
+        build(nests, ours + place, folder / "changed.so")
+        rounds.append(time_cases(cases, folder))
+    for case, times in zip(cases, zip(*rounds)):
+        case.speed = statistics.geometric_mean(before / after for before, after in times)
 
 
 def measure(nests: list[Nest], args: argparse.Namespace, folder: Path) -> list[Case]:
-    def build(chosen: list[Nest], name: str, *flags: str) -> None:
-        command = ["clang-22", *FLAGS, *shlex.split(args.flags), *flags, "-xc", "-"]
-        run([*command, "-o", str(folder / name)], "".join(nest.source() for nest in chosen))
-
-    ours = [f"-fpass-plugin={args.plugin.resolve()}", "-mllvm", f"-polly-forward-report={folder}"]
-    build(nests, "changed.so", *ours)
+    plain = shlex.split(args.flags)
+    ours = [*plain, f"-fpass-plugin={args.plugin.resolve()}"]
+    build(nests, [*ours, "-mllvm", f"-polly-forward-report={folder}"], folder / "changed.so")
     plans = read_plans(folder)
     changed = [nest for nest in nests if nest.name in plans]
-    build(changed, "plain.so")
+    build(changed, plain, folder / "plain.so")
     cases = [
         Case(nest, shape, *plans[nest.name])
         for nest in changed
         for shape in dict.fromkeys(nest.draw_shape() for _ in range(args.shapes))
     ]
-    time_cases(cases, folder, ROUNDS)
-    for case in cases:
-        case.first_speed = case.speed
-    time_cases([case for case in cases if case.speed < LOSS], folder, ROUNDS_AGAIN)
+    for case, (before, after) in zip(cases, time_cases(cases, folder)):
+        case.seconds = before
+        case.speed = case.first_speed = before / after
+    if losers := [case for case in cases if case.speed < LOSS]:
+        time_again(losers, plain, ours, folder)
     return cases
 
 

@@ -1,0 +1,151 @@
+//===- Finish.cpp - Keeping LLVM's last passes to the estimate ------------===//
+//
+// The estimate takes the original code to be as fast as without us, and jammed
+// rows to be loaded one by one. Two edits, which change no operation and no
+// order of accesses, make that true.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/Cost/Finish.h"
+#include "polly-ext/CodeGen/CodeGen.h"
+#include "polly-ext/Model/Environment.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/Transforms/Utils/CodeExtractor.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+namespace pollyforward {
+
+constexpr char StartMetadata[] = "polly-forward.start";
+
+void markNewCode(const Model &M, IRBuilderBase &Builder) {
+  if (!M.Env->Worthwhile.empty())
+    Builder.CreateIntrinsic(Intrinsic::sideeffect, {})
+        ->setMetadata(StartMetadata, MDNode::get(Builder.getContext(), {}));
+}
+
+/// Whether \p Inst means the same in another function. Later passes may have
+/// copied some of the code that follows the nest behind the new loops.
+static bool canMove(const Instruction &Inst) {
+  const auto *Call = dyn_cast<CallBase>(&Inst);
+  if (!Call)
+    return !isa<AllocaInst>(Inst);
+  return isa<CallInst>(Call) && !Call->hasOperandBundles() &&
+         !Call->isMustTailCall() && !Call->isInlineAsm() &&
+         !Call->isConvergent() && !Call->hasFnAttr(Attribute::ReturnsTwice) &&
+         !is_contained({Intrinsic::stacksave, Intrinsic::stackrestore,
+                        Intrinsic::returnaddress, Intrinsic::frameaddress,
+                        Intrinsic::addressofreturnaddress},
+                       Call->getIntrinsicID());
+}
+
+/// Moves the code that only \p Start leads to into a function of its own. The
+/// original then shares neither its frame nor its registers with it.
+static void outline(Instruction &Start) {
+  Function &F = *Start.getFunction();
+  BasicBlock *First = Start.getParent()->splitBasicBlock(&Start);
+  Start.eraseFromParent();
+  DominatorTree DT(F);
+  // Where the sizes have become constant, no original may be left to spare.
+  if (!DT.isReachableFromEntry(First) ||
+      First->getSinglePredecessor()->isEntryBlock())
+    return;
+  SmallVector<BasicBlock *> Blocks{First};
+  for (BasicBlock &BB : F)
+    if (DT.isReachableFromEntry(&BB) && DT.properlyDominates(First, &BB))
+      Blocks.push_back(&BB);
+  if (!all_of(Blocks, [](BasicBlock *BB) { return all_of(*BB, canMove); }))
+    return;
+  for (BasicBlock *BB : Blocks)
+    if (isa<ReturnInst>(BB->getTerminator()))
+      BB->splitBasicBlock(BB->getTerminator());
+  DT.recalculate(F);
+  CodeExtractor Extractor(Blocks, &DT, false, nullptr, nullptr, nullptr, false,
+                          false, nullptr, "polly");
+  if (!Extractor.isEligible())
+    return;
+  if (Function *Apart =
+          Extractor.extractCodeRegion(CodeExtractorAnalysisCache(F))) {
+    Apart->removeFnAttr(Attribute::AlwaysInline);
+    Apart->addFnAttr(Attribute::NoInline);
+  }
+}
+
+/// Whether each lane of \p V can be had without going through a vector.
+static bool hasScalarLanes(Value *V) {
+  auto *Ty = dyn_cast<FixedVectorType>(V->getType());
+  if (!Ty || all_of(seq(Ty->getNumElements()),
+                    [&](unsigned Lane) { return findScalarElement(V, Lane); }))
+    return true;
+  return isa<BinaryOperator, GetElementPtrInst, SExtInst, ZExtInst>(V) &&
+         all_of(cast<User>(V)->operand_values(), hasScalarLanes);
+}
+
+/// Computes it where the vector is computed.
+static Value *scalarLane(Value *V, unsigned Lane) {
+  if (!V->getType()->isVectorTy())
+    return V;
+  if (Value *Element = findScalarElement(V, Lane))
+    return Element;
+  Instruction *Copy = cast<Instruction>(V)->clone();
+  Copy->mutateType(V->getType()->getScalarType());
+  for (Use &Operand : Copy->operands())
+    Operand = scalarLane(Operand, Lane);
+  Copy->insertBefore(cast<Instruction>(V)->getIterator());
+  return Copy;
+}
+
+/// The SLP vectoriser takes a gather for cheaper than the loads that it
+/// replaces. For the few rows of a register block it is several times as slow.
+static bool splitGather(IntrinsicInst &Gather) {
+  auto *Ty = dyn_cast<FixedVectorType>(Gather.getType());
+  auto *Mask = dyn_cast<Constant>(Gather.getArgOperand(1));
+  Value *Addresses = Gather.getArgOperand(0);
+  if (!Ty || !Mask || !Mask->isAllOnesValue() || !hasScalarLanes(Addresses))
+    return false;
+  IRBuilder<> Builder(&Gather);
+  Value *Result = PoisonValue::get(Ty);
+  for (unsigned Lane : seq(Ty->getNumElements()))
+    Result = Builder.CreateInsertElement(
+        Result,
+        Builder.CreateAlignedLoad(Ty->getElementType(),
+                                  scalarLane(Addresses, Lane),
+                                  Gather.getParamAlign(0).valueOrOne()),
+        Lane);
+  Gather.replaceAllUsesWith(Result);
+  Gather.eraseFromParent();
+  RecursivelyDeleteTriviallyDeadInstructions(Addresses);
+  return true;
+}
+
+/// The calls of the intrinsic \p Id, in all its overloads.
+static SmallVector<WeakVH> callsOf(Module &M, Intrinsic::ID Id) {
+  SmallVector<WeakVH> Calls;
+  for (Function &Callee : M)
+    if (Callee.getIntrinsicID() == Id)
+      append_range(Calls, Callee.users());
+  return Calls;
+}
+
+bool finishNewCode(Module &M, ModuleAnalysisManager &MAM) {
+  FunctionAnalysisManager &FAM =
+      MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  bool Changed = false;
+  for (Value *Call : callsOf(M, Intrinsic::masked_gather)) {
+    auto *Gather = dyn_cast_or_null<IntrinsicInst>(Call);
+    if (!Gather)
+      continue;
+    Loop *L = FAM.getResult<LoopAnalysis>(*Gather->getFunction())
+                  .getLoopFor(Gather->getParent());
+    Changed |=
+        L && findOptionMDForLoop(L, PlannedAttribute) && splitGather(*Gather);
+  }
+  for (Value *Call : callsOf(M, Intrinsic::sideeffect))
+    if (auto *Start = dyn_cast_or_null<Instruction>(Call);
+        Start && Start->hasMetadata(StartMetadata)) {
+      outline(*Start);
+      Changed = true;
+    }
+  return Changed;
+}
+
+} // namespace pollyforward

@@ -1,0 +1,20 @@
+//===- Finish.h - Keeping LLVM's last passes to the estimate ----*- C++ -*-===//
+
+#ifndef POLLY_EXT_COST_FINISH_H
+#define POLLY_EXT_COST_FINISH_H
+
+#include "polly-ext/Analysis/Model.h"
+#include "llvm/IR/PassManager.h"
+
+namespace pollyforward {
+
+/// Notes that the new code starts at \p Builder's place, if small sizes are
+/// going to run the original.
+void markNewCode(const Model &M, IRBuilderBase &Builder);
+
+/// For after the vectorisers. Returns whether it changed the module.
+bool finishNewCode(Module &M, ModuleAnalysisManager &MAM);
+
+} // namespace pollyforward
+
+#endif
