@@ -68,6 +68,7 @@ private:
                  Usage &Total) const;
   void addArithmetic(unsigned SiteIndex, double Taken, Usage &Total) const;
   bool keepsBranch(unsigned SiteIndex) const;
+  bool isBlockOfSums() const;
   Iteration chains(bool WithReductions, const Shares &Taken) const;
   Iteration iteration(unsigned Width, bool Cheap) const;
   Iteration finish(const Usage &Total, Iteration Body) const;

@@ -15,6 +15,8 @@ constexpr double LoopCycles = 2, VectorCycles = 3, SetUpCycles = 4,
 
 /// To note that a conditional store has run, and to select its value.
 constexpr double FlagOperations = 4;
+/// What packing a block of sums gains, after putting its operands together.
+constexpr double PackedSums = 2;
 
 CostEstimator::CostEstimator(const InnerLoop &L, Author By, double Overlap)
     : L(L), By(By), Target(L.M.Target), Rates(L.Sites.front()->Facts->Rates) {
@@ -104,6 +106,18 @@ bool CostEstimator::keepsBranch(unsigned SiteIndex) const {
          any_of(L.References, [&](const Reference &Ref) {
            return Ref.SiteIndex == SiteIndex && Ref.Facts->Conditional &&
                   Ref.UsesMemory && !Ref.Early;
+         });
+}
+
+/// Whether the lanes are sums over rows and columns, four by four. LLVM packs
+/// each row of those into a vector, and the rows share its operands.
+bool CostEstimator::isBlockOfSums() const {
+  return count_if(L.Lanes.back(),
+                  [](int64_t Last) { return Last > 0 && Last % 4 == 3; }) ==
+             2 &&
+         all_of(L.Streams, [](const Stream &S) {
+           return !S.Writes || (S.WriteBack && !S.Flagged &&
+                                S.Array->getElementType()->isFloatingPointTy());
          });
 }
 
@@ -266,6 +280,8 @@ Iteration CostEstimator::iteration(unsigned Width, bool Cheap) const {
     for (double *Each :
          {&Total.Loads, &Total.Stores, &Total.Operations, &Total.Divider})
       *Each /= fieldsAtOnce();
+  if (Width == 1 && !Total.Branches && isBlockOfSums())
+    Total.Operations /= PackedSums;
   Iteration Body = chains(Width == 1, Taken);
   Body.Recurrence *= Width;
   return finish(Total, Body);
@@ -361,14 +377,15 @@ void InnerLoop::plan(const PlanOptions &Options) {
   // store is then worth a register, since chains run through those.
   Carrying Policy = Carrying::Everything;
   assignRegisters(Trial, Policy);
-  double InLanes = M.Target.VectorBytes && canPack()
-                       ? Estimator.pricePacked().expectedCycles()
-                       : INFINITY;
+  std::optional<LoopPrice> InLanes;
+  if (M.Target.VectorBytes && canPack())
+    InLanes = Estimator.pricePacked();
   if (Estimator.spills(1) > 0) {
     Policy = Carrying::Stored;
     assignRegisters(Trial, Policy);
   }
-  Cycles = Estimator.price(1).expectedCycles();
+  LoopPrice Scalar = Estimator.price(1);
+  Cycles = Scalar.expectedCycles();
   assignRegisters(Trial, Carrying::Nothing);
   Width = Options.MayVectorize ? Estimator.width() : 1;
   double Vector = Width > 1 ? Estimator.price(Width).expectedCycles() : Cycles;
@@ -376,9 +393,12 @@ void InnerLoop::plan(const PlanOptions &Options) {
     Cycles = Vector;
   else
     Width = 1;
-  Packed = InLanes * Machine::Margin < Cycles;
+  // Packed lanes run every arm, which must not cost much if one is rare.
+  const Situation Rare{Branches::AlwaysCheap, false, {}};
+  Packed = InLanes && InLanes->expectedCycles() * Machine::Margin < Cycles &&
+           InLanes->cycles(Rare) < Scalar.cycles(Rare) * Machine::Margin;
   if (Packed) {
-    Cycles = InLanes;
+    Cycles = InLanes->expectedCycles();
     Width = 1;
     Policy = Carrying::Everything;
   }
