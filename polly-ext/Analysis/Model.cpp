@@ -35,8 +35,14 @@ Align Model::alignmentOf(const ScopArrayInfo *Array) const {
 
 const StatementFacts &Model::facts(ScopStmt *Stmt) {
   std::unique_ptr<StatementFacts> &Entry = Facts[Stmt];
-  if (!Entry)
-    Entry = std::make_unique<StatementFacts>(*Stmt, Params);
+  if (Entry)
+    return *Entry;
+  Entry = std::make_unique<StatementFacts>(*Stmt, Params);
+  if (!Stmt->isCopyStmt() && Env->Borders.contains(Stmt->getEntryBlock())) {
+    constexpr double BorderShare = 0.01;
+    Entry->Instances *= BorderShare;
+    Entry->Density *= BorderShare;
+  }
   return *Entry;
 }
 

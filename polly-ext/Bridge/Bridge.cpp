@@ -31,7 +31,20 @@ public:
     set(PollyInvariantLoadHoisting, For.HoistLoads);
     if (For.Steps.runs(Step::Sizes))
       setDefault("polly-ignore-inbounds", true);
+    for (CallInst *Call : For.ErrnoCalls) {
+      Hidden.emplace_back(Call, Call->getAttributes());
+      Call->setDoesNotAccessMemory();
+    }
   }
+  Settings(const Settings &) = delete;
+  Settings &operator=(const Settings &) = delete;
+  ~Settings() {
+    for (auto [Call, Attributes] : Hidden)
+      Call->setAttributes(Attributes);
+  }
+
+private:
+  SmallVector<std::pair<CallInst *, AttributeList>> Hidden;
 };
 
 Modeller::Modeller(Function &F, FunctionAnalysisManager &FAM,

@@ -60,6 +60,13 @@ void Generator::describeArrays() {
       if (M.Scratch.contains(Array))
         continue;
       Handle.Base = publish(getLatestValue(Array->getBasePtr()));
+      if (auto Found = M.Env->Strided.find(Array);
+          Found != M.Env->Strided.end()) {
+        for (Value *Stride : Found->second.Strides)
+          Handle.Sizes.push_back(publish(Stride));
+        Handle.Sizes.push_back(publish(Found->second.RowOffset));
+        continue;
+      }
       for (unsigned Dim = 1; Dim < Array->getNumberOfDimensions(); ++Dim)
         Handle.Sizes.push_back(publish(Builder.CreateSExtOrTrunc(
             generateSCEV(Array->getDimensionSize(Dim)), Builder.getInt64Ty())));
@@ -153,6 +160,25 @@ Value *Generator::address(const TreeNode &Node, unsigned Access,
   if (int64_t Rows = M.Env->Windows.lookup(Facts.Array))
     Subscripts.front() = Builder.CreateAnd(Subscripts.front(), Rows - 1);
   const ArrayHandle &Handle = Arrays[Facts.Array];
+  if (auto Found = M.Env->Strided.find(Facts.Array);
+      Found != M.Env->Strided.end()) {
+    // Here the sizes are the strides, and then the offset into a row.
+    Value *Address = fetch(Handle.Base);
+    for (auto [Dim, Subscript] : enumerate(drop_end(Subscripts))) {
+      Address = Builder.CreatePtrAdd(
+          Address, Builder.CreateMul(Subscript, fetch(Handle.Sizes[Dim])));
+      if (Dim + 1 != Found->second.TableDims)
+        continue;
+      // The check has shown that no array overlaps the table.
+      LoadInst *Row = Builder.CreateAlignedLoad(Builder.getPtrTy(), Address,
+                                                Align(1), "polly.row");
+      Row->setMetadata(LLVMContext::MD_noalias,
+                       MDNode::concatenate(Handle.Scope, Handle.Others));
+      Address = Builder.CreatePtrAdd(Row, fetch(Handle.Sizes.back()));
+    }
+    return Builder.CreateGEP(Facts.Array->getElementType(), Address,
+                             Subscripts.back());
+  }
   Value *Row = Builder.getInt64(0);
   for (auto [Subscript, Size] : zip(Subscripts, Handle.Sizes))
     Row = Builder.CreateMul(Builder.CreateAdd(Row, Subscript), fetch(Size));

@@ -3,7 +3,9 @@
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/Guard.h"
 #include "polly-ext/Cost/Finish.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Gate.h"
+#include "polly-ext/Prepare/Lifetimes.h"
 #include "polly-ext/Prepare/Survey.h"
 #include "polly-ext/Report/Counts.h"
 #include "polly/CodeGen/CodeGeneration.h"
@@ -30,21 +32,6 @@ void Generator::emitTree() {
   emit(*Tree.Root, Position());
   Marker->setBasePtr(PoisonValue::get(Base->getType()));
   Base->eraseFromParent();
-}
-
-/// The new code has no lifetime markers, and a local must have all of its
-/// markers or none: any that is left lets the backend take it for dead.
-static void removeLifetimeMarkers(Scop &S) {
-  SmallSetVector<Value *, 4> Locals;
-  for (BasicBlock *BB : S.blocks())
-    for (Instruction &Inst : *BB)
-      if (Inst.isLifetimeStartOrEnd())
-        Locals.insert(Inst.getOperand(0));
-  for (Value *Local : Locals)
-    if (isa<AllocaInst>(Local))
-      for (User *Marker : make_early_inc_range(Local->users()))
-        if (cast<Instruction>(Marker)->isLifetimeStartOrEnd())
-          cast<Instruction>(Marker)->eraseFromParent();
 }
 
 namespace {
@@ -127,7 +114,8 @@ bool generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
     return false;
   }
   Around.Fork->setCondition(Entry.test(Check));
-  removeLifetimeMarkers(S);
+  removeLifetimeMarkers(to_vector(S.blocks()));
+  Tree.M.Env->Fork = Around.Fork;
   for (Loop *L : S.getLI()->getLoopsInPreorder())
     if (S.contains(L))
       addStringMetadataToLoop(L, DoneAttribute, 1);

@@ -59,10 +59,15 @@ struct Environment {
   /// subscript is taken modulo that. Zero for a candidate that stays whole.
   MapVector<const ScopArrayInfo *, int64_t> Windows;
 
+  /// Blocks that run only at the borders of their loops.
+  DenseSet<const BasicBlock *> Borders;
+
   /// Pairs of ranges, each from a first element to one past a last, that the
   /// run-time check keeps apart.
   std::vector<std::pair<Scop::MinMaxAccessTy, Scop::MinMaxAccessTy>> Apart;
   std::vector<LateCondition> LateConditions;
+  /// Once code is generated: the branch to it, or else to the original.
+  BranchInst *Fork = nullptr;
   /// The check that buildRunTimeCheck gave last, and its parts, each with what
   /// its failing means.
   isl::ast_expr WholeCheck;

@@ -1,6 +1,7 @@
 //===- ModelFaults.cpp - Where Polly's model is not the code --------------===//
 
 #include "polly-ext/Verify/ModelFaults.h"
+#include "polly-ext/Bridge/Bridge.h"
 #include "polly-ext/Model/Gate.h"
 #include "polly-ext/Model/Trust.h"
 #include "polly-ext/Shapes/Shapes.h"
@@ -32,6 +33,11 @@ bool keepsAccessOrder(Scop &S) {
         Last.Write = Inst;
     }
   return true;
+}
+
+std::unique_ptr<Scop> modelInOrder(Modeller &Polly, Region &R) {
+  std::unique_ptr<Scop> S = Polly.model(R, false);
+  return S && !keepsAccessOrder(*S) ? Polly.model(R, true) : std::move(S);
 }
 
 bool keepsAddresses(Scop &S) {

@@ -8,6 +8,12 @@
 
 namespace pollyforward {
 
+class Modeller;
+
+/// The model of \p R, with whole blocks as its statements if Polly's finer ones
+/// would reorder accesses. May be null.
+std::unique_ptr<Scop> modelInOrder(Modeller &Polly, Region &R);
+
 /// The gate's second half: why the model \p S must not be used, if it must not.
 Outcome admitModel(Scop &S, AAResults &AA, const TargetLibraryInfo &TLI);
 

@@ -3,11 +3,12 @@
 #include "polly-ext/Prepare/Survey.h"
 #include "polly-ext/Analysis/ProgramOrder.h"
 #include "polly-ext/Model/Gate.h"
+#include "polly-ext/Prepare/Explain.h"
 #include "polly-ext/Prepare/Limits.h"
+#include "polly-ext/Prepare/Pragmas.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Sweeps/Sweeps.h"
 #include "polly/ScopDetectionDiagnostic.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
 
 namespace pollyforward {
@@ -20,34 +21,6 @@ static bool isOpaqueCall(const Instruction &Inst) {
               .getMemoryEffects()
               .getWithoutLoc(IRMemLocation::ErrnoMem)
               .doesNotAccessMemory();
-}
-
-static bool hasAttribute(const Loop &L, function_ref<bool(StringRef)> Test) {
-  MDNode *Id = L.getLoopID();
-  return Id && any_of(drop_begin(Id->operands()), [&](const MDOperand &Part) {
-           auto *Entry = dyn_cast<MDTuple>(Part);
-           auto *Name = Entry && Entry->getNumOperands()
-                            ? dyn_cast<MDString>(Entry->getOperand(0))
-                            : nullptr;
-           return Name && Test(Name->getString());
-         });
-}
-
-static bool isDone(const Loop &L) {
-  return hasAttribute(L, [](StringRef Name) {
-    return Name == DoneAttribute || Name == "llvm.loop.isvectorized";
-  });
-}
-
-/// clang disables unrolling on every loop at -O1; we keep that much ourselves.
-static bool hasPragma(const Loop &L) {
-  return hasAttribute(L, [](StringRef Name) {
-    static constexpr StringLiteral Families[] = {
-        "vectorize", "interleave", "unroll", "distribute", "disable_nonforced"};
-    return Name.consume_front("llvm.loop.") && Name != "unroll.disable" &&
-           any_of(Families,
-                  [&](StringRef Family) { return Name.starts_with(Family); });
-  });
 }
 
 /// Whether the nest's counters move \p Address by known steps, or a selection
@@ -111,14 +84,17 @@ Outcome screenRegion(const Region &R, LoopInfo &LI, ScalarEvolution &SE,
   for (BasicBlock *BB : Blocks) {
     Loop *L = LI.getLoopFor(BB);
     bool InLoop = L && R.contains(L);
-    if (Bounded && InLoop && L->getHeader() == BB &&
-        (hasPragma(*L) || isDone(*L)))
-      return {isDone(*L) ? Refusal::NothingToGain : Refusal::UserPragma, "",
-              L->getStartLoc()};
+    if (Bounded && InLoop && L->getHeader() == BB)
+      if (Outcome Why =
+              isDone(*L) ? Refusal::NothingToGain : whyPragmaForbids(*L);
+          Why.refused())
+        return Why;
     // A memset between the nests would turn its array into one of bytes.
     for (Instruction &Inst : *BB)
       if (Bounded && !InLoop && isa<MemIntrinsic>(Inst))
-        return {Refusal::UnsupportedCode, "", Inst.getDebugLoc()};
+        return {Refusal::UnsupportedCode,
+                "it copies or fills bytes between its loops",
+                Inst.getDebugLoc()};
   }
   return Bounded ? checkLimits(R, Blocks, LI, SE) : Outcome();
 }
@@ -184,18 +160,10 @@ Outcome explainNest(Loop &L, ScalarEvolution &SE,
                     const ScopDetection *Detection) {
   for (BasicBlock *BB : L.blocks())
     for (Instruction &Inst : *BB) {
-      if (Inst.isVolatile() || Inst.isAtomic())
-        return {Refusal::VolatileOrAtomic, "", Inst.getDebugLoc()};
-      auto *Call = dyn_cast<CallBase>(&Inst);
-      if (!Call || Call->doesNotAccessMemory() || isa<MemIntrinsic>(Call) ||
-          isIgnoredIntrinsic(Call) || is_contained(MathCalls, Call))
-        continue;
-      StringRef Name = Call->getCalledOperand()->getName();
-      std::string Detail =
-          Name.empty() ? "" : "the callee is '" + demangle(Name) + "'";
-      if (!isOpaqueCall(Inst) && !Call->onlyAccessesInaccessibleMemory())
-        Detail += ", which only sets errno; -fno-math-errno would help";
-      return {Refusal::OpaqueCall, Detail, Inst.getDebugLoc()};
+      if (isOpaqueCall(Inst) && !is_contained(MathCalls, &Inst))
+        return {Refusal::OpaqueCall,
+                "the callee is '" + calleeName(cast<CallBase>(Inst)) + "'",
+                Inst.getDebugLoc()};
     }
   for (Loop *Inner : L.getLoopsInPreorder())
     if (!Inner->getExitingBlock())
@@ -208,6 +176,19 @@ Outcome explainNest(Loop &L, ScalarEvolution &SE,
     if (!SE.hasLoopInvariantBackedgeTakenCount(Inner))
       return {Refusal::UnknownTripCount, "", Inner->getStartLoc()};
   return Refusal::NothingToGain;
+}
+
+Outcome explainNest(Loop &L, ScalarEvolution &SE, const TargetLibraryInfo &TLI,
+                    const ScopDetection *Detection) {
+  SmallVector<CallInst *> MathCalls;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &Inst : *BB) {
+      if (Outcome Why = admitInstruction(Inst, TLI); Why.refused())
+        return Why;
+      if (setsErrno(Inst, TLI))
+        MathCalls.push_back(cast<CallInst>(&Inst));
+    }
+  return explainNest(L, SE, MathCalls, Detection);
 }
 
 } // namespace pollyforward

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Report/Journal.h"
+#include "polly-ext/Report/RefusalText.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include <map>
@@ -63,13 +64,17 @@ std::string summarize(const ScopRecord &Record, const Loop *Nest) {
   return Clauses.empty() ? "regenerated" : join(Clauses, "; ");
 }
 
-static std::string verdictText(const Outcome &Result) {
-  if (!Result.refused())
-    return "loop nest optimised: " + Result.Detail;
-  std::string Text = "loop nest left as it is: " + textOf(Result.Why).str();
+std::string describeRefusal(const Outcome &Result) {
+  std::string Text = textOf(Result.Why).str();
   if (DebugLoc Cause = userLocation(Result.Loc); Cause && Cause.getLine())
     Text += formatv(" (line {0})", Cause.getLine());
   return Result.Detail.empty() ? Text : Text + "; " + Result.Detail;
+}
+
+static std::string verdictText(const Outcome &Result) {
+  return Result.refused()
+             ? "loop nest left as it is: " + describeRefusal(Result)
+             : "loop nest optimised: " + Result.Detail;
 }
 
 void emitRemarks(const Journal &J, Function &F) {

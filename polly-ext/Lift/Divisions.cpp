@@ -1,0 +1,235 @@
+//===- Divisions.cpp - Quotients, remainders and trip counts --------------===//
+
+#include "polly-ext/Lift/Reader.h"
+
+namespace pollyforward {
+
+constexpr unsigned MaxDigits = 5;
+
+Polynomial Reader::counterOf(const Loop *L) {
+  Polynomial Sum;
+  for (const Digit &Each : R.Loops[L].Digits)
+    Sum = Symbols.product(Sum, Each.Last + 1) + atom(Each.Counter);
+  return Sum;
+}
+
+/// Guesses that an input in \p Rest is a multiple of \p Divisor: a row length
+/// that is made of whole groups, or the start of a thread's share.
+bool Reader::assumeDivisible(const Polynomial &Rest,
+                             const Polynomial &Divisor) {
+  for (const auto &[Atoms, Factor] : Rest.Terms) {
+    auto Fixed = filter_to_vector(
+        Atoms, [&](unsigned Index) { return !Symbols[Index].Varies; });
+    if (Fixed.size() != 1 || Special.count(Fixed.front()) ||
+        !is_contained({Symbol::Input, Symbol::Content},
+                      Symbols[Fixed.front()].Kind) ||
+        Symbols.mentions(Divisor,
+                         [&](unsigned Each) { return Each == Fixed.front(); }))
+      continue;
+    Special[Fixed.front()] = Symbols.product(
+        Symbols.quotient(atom(Fixed.front()), Divisor), Divisor);
+    return Corrected = true;
+  }
+  return false;
+}
+
+/// Guesses that the leading digit of \p Rest runs over whole multiples of
+/// \p Divisor, and makes two digits of it.
+bool Reader::splitCounter(const Polynomial &Rest, const Polynomial &Divisor) {
+  SmallVector<unsigned> Varying = Symbols.varyingIn(Rest);
+  const Loop *L = Symbols[Varying.front()].L;
+  if (!L ||
+      any_of(Varying, [&](unsigned Index) { return Symbols[Index].L != L; }))
+    return false;
+  CountedLoop &Split = R.Loops[L];
+  auto *Leading = find_if(Split.Digits, [&](const Digit &Each) {
+    return is_contained(Varying, Each.Counter);
+  });
+  std::optional<Polynomial> Extent =
+      divideExactly(Divisor, factorOf(Rest, Leading->Counter));
+  Polynomial Trips = Leading->Last + 1;
+  if (!Extent || contentOf(*Extent) <= 0 || asConstant(*Extent) == 1 ||
+      Symbols.varies(*Extent) || Symbols.varies(Trips) ||
+      Split.Digits.size() == MaxDigits || Split.Exiting != L->getLoopLatch() ||
+      (asConstant(Divisor) &&
+       (constantTerm(Rest) || !divideExactly(Trips, *Extent))))
+    return false;
+  Leading->Last = Symbols.quotient(Trips, *Extent) + -1;
+  Split.Digits.insert(std::next(Leading),
+                      {Symbols.newCounter(L), *Extent + -1});
+  return Corrected = true;
+}
+
+std::optional<Term> Reader::divide(Operator &Op) {
+  unsigned Opcode = Op.getOpcode();
+  auto *Inst = dyn_cast<Instruction>(&Op);
+  if (!Inst)
+    return std::nullopt;
+  bool Signed = is_contained(
+      {Instruction::SDiv, Instruction::SRem, Instruction::AShr}, Opcode);
+  bool Remainder = Opcode == Instruction::SRem || Opcode == Instruction::URem;
+  std::optional<Term> Result =
+      numberAt(Op.getOperand(0), Inst->getParent(), Signed);
+  std::optional<Term> By =
+      numberAt(Op.getOperand(1), Inst->getParent(), Signed);
+  if (!Result || !By || Symbols.varies(By->P) || contentOf(By->P) <= 0 ||
+      Symbols.has(Result->P, Symbol::Data))
+    return std::nullopt;
+  if (Inst->isShift()) {
+    if (!asConstant(By->P) || constantTerm(By->P) > 40)
+      return std::nullopt;
+    By->P = Polynomial(int64_t{1} << constantTerm(By->P));
+  }
+  const Polynomial Whole = Result->P, Divisor = By->P;
+  Result->add(*By);
+  Result->need(atLeast(Divisor + -1));
+  Result->Exact = Signed;
+  auto Finish = [&](const Polynomial &Quotient) {
+    Result->P =
+        Remainder ? Whole - Symbols.product(Quotient, Divisor) : Quotient;
+    return Result;
+  };
+  Polynomial Rest = Whole, Quotient = Rest.divideBy(Divisor);
+  if (Rest.Terms.empty())
+    return Finish(Quotient);
+  if (!isInside(Inst))
+    return std::nullopt;
+  // Only then does rounding towards zero round down.
+  Result->need(atLeast(Whole));
+  if (!Symbols.varies(Whole))
+    return Finish(Symbols.quotient(Whole, Divisor));
+
+  Polynomial Excess = R.corner(Rest, [](const Polynomial &Factor) {
+    return contentOf(Factor) > 0;
+  }) - Divisor;
+  bool Known = all_of(Symbols.varyingIn(Rest), [&](unsigned Index) {
+    return Symbols[Index].L &&
+           !R.Loops[Symbols[Index].L].Digits.front().Last.Terms.empty();
+  });
+  bool Fits = Known && asConstant(Excess).value_or(0) < 0 &&
+              asConstant(R.corner(
+                             Rest,
+                             [](const Polynomial &Factor) {
+                               return contentOf(Factor) < 0;
+                             }))
+                      .value_or(-1) >= 0;
+  if (Fits) {
+    Result->need(both(atLeast(Rest), atLeast(Divisor + -1, Rest)));
+    return Finish(Quotient);
+  }
+  // A subscript that wraps around at the ends of its row.
+  if (Known && Remainder && !asConstant(Divisor) && Symbols.isAffine(Rest) &&
+      !Excess.Terms.count(Divisor.Terms.begin()->first)) {
+    Result->need(
+        both(atLeast(Rest + Divisor), atLeast(Divisor * 2 + -1, Rest)));
+    Result->P = Symbols.choice(
+        atLeast(Rest),
+        Symbols.choice(atLeast(Rest, Divisor), Rest - Divisor, Rest),
+        Rest + Divisor);
+    return Result;
+  }
+  if (Known && !Corrected && !Op.use_empty() &&
+      ((!asConstant(Divisor) && assumeDivisible(Rest, Divisor)) ||
+       (Symbols.varies(Rest) && splitCounter(Rest, Divisor))))
+    return std::nullopt;
+  return asConstant(Divisor) ? Finish(Symbols.quotient(Whole, Divisor))
+                             : std::nullopt;
+}
+
+/// The first iteration of \p L in which \p Continues fails, if \p On holds.
+std::optional<Polynomial>
+Reader::lastIteration(const Loop *L, const Test &Continues, Grounds &On) {
+  // P is Start - Step * the counter.
+  Polynomial Start, Step;
+  auto Decompose = [&](const Polynomial &P) {
+    Step = factorOf(P, R.Loops[L].Digits.back().Counter) * -1;
+    Start = P + Symbols.product(Step, counterOf(L));
+    return !Step.Terms.empty() && !Symbols.varies(Step) &&
+           !Symbols.mentions(
+               Start, [&](unsigned Index) { return Symbols[Index].L == L; });
+  };
+  if (Continues.Kind == Test::NonNegative) {
+    if (!Decompose(Continues.P) || asConstant(Step).value_or(1) < 0)
+      return std::nullopt;
+    On.need(both(atLeast(Step + -1), atLeast(Start + Step)));
+    return Symbols.quotient(Start + Step, Step);
+  }
+  if (Continues.Kind == Test::All) {
+    std::optional<Polynomial> Least;
+    for (const Test &Part : Continues.Parts) {
+      std::optional<Polynomial> Last = lastIteration(L, Part, On);
+      if (!Last)
+        On.need(Part);
+      else
+        Least = Least ? Symbols.choice(atLeast(*Last, *Least), *Least, *Last)
+                      : *Last;
+    }
+    return Least;
+  }
+  // It runs until two values are equal: of the two orders that let it go on,
+  // the one that ends must hold from the start, and must not be stepped over.
+  if (Continues.Parts.size() != 2 ||
+      any_of(Continues.Parts,
+             [](const Test &Part) { return Part.Kind != Test::NonNegative; }))
+    return std::nullopt;
+  for (auto [Mine, Other] : zip(Continues.Parts, reverse(Continues.Parts))) {
+    if (!Decompose(Mine.P) || contentOf(Step) < 0)
+      continue;
+    std::optional<Polynomial> Last = lastIteration(L, Mine, On);
+    if (!Last || !Decompose(Other.P))
+      return std::nullopt;
+    On.need(!atLeast(Start - Symbols.product(Step, *Last)));
+    return Last;
+  }
+  return std::nullopt;
+}
+
+Outcome Reader::count(Loop *L, BranchInst &Exit) {
+  BasicBlock *BB = Exit.getParent();
+  Outcome Unknown(Refusal::UnknownTripCount,
+                  "the loop ends on a value that changes in the nest; a bound "
+                  "in a local variable would help",
+                  Exit.getDebugLoc());
+  std::optional<Condition> If = conditionAt(Exit.getCondition(), BB, true);
+  if (!If)
+    return Unknown;
+  Test Continues = L->contains(Exit.getSuccessor(0)) ? If->Holds : !If->Holds;
+  std::optional<Polynomial> Last = lastIteration(L, Continues, *If);
+  if (!Last || !isTame(*Last))
+    return Unknown;
+  CountedLoop &Loop = R.Loops[L];
+  if (Loop.Digits.size() > 1) {
+    Polynomial Block(1);
+    for (const Digit &Each : drop_begin(Loop.Digits)) {
+      Block = Symbols.product(Block, Each.Last + 1);
+      If->need(atLeast(Each.Last));
+    }
+    Polynomial Blocks = Symbols.quotient(*Last + 1, Block);
+    If->need(equality(Symbols.product(Blocks, Block), *Last + 1));
+    if (Symbols.mentions(Blocks, [&](unsigned Index) {
+          return Symbols[Index].Kind == Symbol::Quotient;
+        }))
+      R.Caveats.insert("a flat loop runs over whole rows");
+    Last = Blocks + -1;
+    R.Actions.push_back(ForwardingAction::onLoop(ActionKind::SplitCounter, L));
+    R.Unusual = true;
+    R.Hindered |= L->isInnermost();
+  }
+  Corrected |= std::exchange(Loop.Digits.front().Last, *Last) != *Last;
+  Counted.insert(L);
+  Loop.Continues.reset();
+  if (Symbols.has(*Last, Symbol::Quotient) ||
+      Symbols.has(*Last, Symbol::Choice))
+    Loop.Continues = Continues;
+  if (Loop.Continues
+          ? !Symbols.isAffine(Continues, true) || Loop.Digits.size() > 1
+          : !Symbols.isAffine(*Last))
+    return {Refusal::UnknownTripCount,
+            "the bound is not affine in the outer loops' counters",
+            Exit.getDebugLoc()};
+  If->need(atLeast(*Last));
+  use(*If, BB);
+  return {};
+}
+
+} // namespace pollyforward

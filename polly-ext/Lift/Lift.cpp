@@ -1,0 +1,278 @@
+//===- Lift.cpp - Nests that Polly cannot model as spelled ----------------===//
+
+#include "polly-ext/Lift/Lift.h"
+#include "polly-ext/Bridge/Bridge.h"
+#include "polly-ext/Lift/Conditions.h"
+#include "polly-ext/Model/Environment.h"
+#include "polly-ext/Model/Gate.h"
+#include "polly-ext/Model/Trust.h"
+#include "polly-ext/Prepare/Allowance.h"
+#include "polly-ext/Prepare/Limits.h"
+#include "polly-ext/Prepare/Pragmas.h"
+#include "polly-ext/ScopDriver.h"
+#include "polly-ext/Support/Options.h"
+#include "polly-ext/Verify/ModelFaults.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Support/Regex.h"
+
+namespace pollyforward {
+
+static cl::opt<bool>
+    Enabled("polly-forward-lift", cl::init(true),
+            cl::desc("Rebuild nests that Polly cannot model as spelled"));
+
+bool liftsNests(const Pipeline &Steps) {
+  return Enabled && !Steps.Custom && Steps.runs(Step::Recover) &&
+         Steps.runs(Step::Sizes) && Steps.runs(PassPhase::CodeGen);
+}
+
+Lift::Lift(Loop &Top, FunctionAnalysisManager &FAM, Journal &Log, bool MayGuess)
+    : FAM(FAM), State(*Top.getHeader()->getParent(), FAM, Log),
+      TLI(FAM.getResult<TargetLibraryAnalysis>(State.F)) {
+  size_t Size = 0;
+  for (BasicBlock *BB : Top.blocks())
+    Size += BB->size();
+  // Checks and their blocks go away, so the limits apply to the clean nest.
+  if (Size > 2 * size_t{options::MaxInstructions} ||
+      Top.getNumBlocks() > 4 * options::MaxBlocks) {
+    Obstacle = {Refusal::OverLimit,
+                formatv("it has {0} instructions in {1} blocks", Size,
+                        Top.getNumBlocks())};
+    return;
+  }
+  for (Loop *L : Top.getLoopsInPreorder())
+    if (Obstacle = whyPragmaForbids(*L); Obstacle.refused())
+      return;
+  Obstacle = readNest(Top, State, TLI, MayGuess, Read);
+  if (!Obstacle.refused())
+    Obstacle = layOut(Read, State, Arrays);
+  if (Obstacle.refused())
+    return;
+  for (const Accumulator &Sum : findAccumulators(Read))
+    Read.Actions.emplace_back(ActionKind::Reorder, Sum.Top);
+  // Polly's model has no errno, so it serves only if no array can be that.
+  bool SetsErrno = any_of(
+      Read.Live, [&](Instruction *Inst) { return setsErrno(*Inst, TLI); });
+  Read.Unusual |=
+      needsErrnoOrder(Read, TLI) ||
+      (SetsErrno &&
+       any_of(concat<Access>(Read.Accesses, Read.Fixed),
+              [](const Access &Each) {
+                return mayBeErrno(getLoadStorePointerOperand(Each.Inst),
+                                  getLoadStoreType(Each.Inst));
+              })) ||
+      (!findAccumulators(Read).empty() &&
+       none_of(Arrays.Arrays, std::mem_fn(&LaidOutArray::Written)));
+}
+
+/// Whether LLVM leaves an innermost loop scalar only for how it is spelled. The
+/// estimate sees the clean nest, so it does not know.
+bool Lift::isSlowedBySpelling() const {
+  return Read.Hindered &&
+         none_of(Read.Live,
+                 [&](Instruction *Inst) {
+                   Loop *L = State.LI.getLoopFor(Inst->getParent());
+                   if (!L->isInnermost())
+                     return false;
+                   if (auto *Call = dyn_cast<CallBase>(Inst))
+                     return !isa<IntrinsicInst>(Call);
+                   return isa<PHINode>(Inst) &&
+                          L->getHeader() == Inst->getParent() &&
+                          !Read.Computed.contains(Inst) &&
+                          !Inst->getType()->isIntegerTy();
+                 }) &&
+         all_of(Arrays.Places, [&](const Place &Each) {
+           return Each.Array ||
+                  any_of(Arrays.Stretches,
+                         [&](const Stretch &Part) {
+                           return Part.Interior &&
+                                  is_contained(Part.Blocks,
+                                               Each.Inst->getParent());
+                         }) ||
+                  !State.LI.getLoopFor(Each.Inst->getParent())->isInnermost();
+         });
+}
+
+bool Lift::mayGain() {
+  if (Arrays.Arrays.empty())
+    return false;
+  if (isSlowedBySpelling())
+    return true;
+  for (const LaidOutArray &Array : Arrays.Arrays)
+    for (unsigned Index : Array.Places) {
+      const Place &Each = Arrays.Places[Index];
+      BasicBlock *BB = Each.Inst->getParent();
+      Loop *L = State.LI.getLoopFor(BB);
+      if (!L->isInnermost())
+        continue;
+      SmallVector<unsigned> Counters = Read.countersAt(BB);
+      auto Follows = [&](const Polynomial &P, unsigned Counter) {
+        return Read.Symbols.mentions(
+            P, [&](unsigned Other) { return Other == Counter; });
+      };
+      bool Moves = Follows(Each.Address, Counters.back());
+      // A value that could stay in a register.
+      if (Moves
+              ? any_of(Array.Places,
+                       [&](unsigned Other) {
+                         return Arrays.Places[Other].Address != Each.Address &&
+                                Arrays.Places[Other].InInterior ==
+                                    Each.InInterior &&
+                                (Array.Written || Counters.size() > 1);
+                       })
+              : isa<StoreInst>(Each.Inst))
+        return true;
+      if (!Moves || Counters.size() < 2)
+        continue;
+      // A better innermost loop, a row that is reused, or a chain to overlap.
+      std::optional<int64_t> Step =
+          asConstant(factorOf(Each.Address, Counters.back()));
+      if (std::abs(Step.value_or(0)) != Array.ElementBytes ||
+          !all_of(Counters,
+                  [&](unsigned Counter) {
+                    return Follows(Each.Address, Counter);
+                  }) ||
+          any_of(L->getHeader()->phis(),
+                 [&](PHINode &Phi) {
+                   return Read.Live.contains(&Phi) &&
+                          !Read.Computed.contains(&Phi);
+                 }) ||
+          options::pollyFlag("polly-parallel"))
+        return true;
+    }
+  return false;
+}
+
+unsigned Lift::cost() const {
+  unsigned Sum = 0;
+  for (const Place &Each : Arrays.Places)
+    Sum += modellingCost(Read.countersAt(Each.Inst->getParent()).size());
+  return Sum;
+}
+
+/// The model of the clean nest, or why there is none.
+static Outcome modelCleanNest(CleanNest &Nest, Modeller &Polly,
+                              FunctionAnalysisManager &FAM,
+                              std::unique_ptr<Scop> &S) {
+  Function &Code = *Nest.Code;
+  assert(all_of(Code, [](BasicBlock &BB) { return BB.getTerminator(); }));
+  LoopInfo &LI = FAM.getResult<LoopAnalysis>(Code);
+  Region *R = Polly.Regions.getRegionFor(Nest.Header);
+  while (!R->contains(LI.getLoopFor(Nest.Header)))
+    R = R->getParent();
+  if (Outcome Limited =
+          checkLimits(*R, blocksInOrder(*R), LI,
+                      FAM.getResult<ScalarEvolutionAnalysis>(Code));
+      Limited.refused())
+    return Limited;
+  Polly.ErrnoCalls = Nest.ErrnoCalls;
+  Polly.detect();
+  // Polly's filters may leave the function out.
+  if (Polly.Detection.ValidRegions.empty() && options::given("polly-only-func"))
+    return Refusal::Disabled;
+  S = modelInOrder(Polly, *R);
+  if (!S || !keepsAccessOrder(*S))
+    return {Refusal::UnsupportedCode, "its branches are too intricate"};
+  return {};
+}
+
+static void describeStrides(Model &M, const Layout &Arrays, CleanNest &Nest) {
+  for (auto [Array, Base] : zip(Arrays.Arrays, Nest.Bases)) {
+    const ScopArrayInfo *Info =
+        M.S.getScopArrayInfoOrNull(Base, MemoryKind::Array);
+    if (!Info || Array.Strides.size() == 1)
+      continue;
+    auto Value = [&](const Polynomial &P) -> llvm::Value * {
+      if (std::optional<int64_t> Fixed = asConstant(P))
+        return ConstantInt::getSigned(Type::getInt64Ty(Nest.Code->getContext()),
+                                      *Fixed);
+      return Nest.standIn(P, CleanNest::Role::Number);
+    };
+    M.Env->Strided[Info] = {map_to_vector<4>(Array.Strides, Value),
+                            Array.HasRows, Value(Array.RowStart)};
+  }
+}
+
+/// Takes the clean nest's suffixes off the names in \p Action.
+static void speakOfSource(ActionRecord &Action) {
+  static const Regex Suffix("\\.[.0-9]*(\\[\\]|'|$)");
+  Action.Subject = Suffix.sub("\\1", Action.Subject);
+  Action.Detail = Suffix.sub("\\1", Action.Detail);
+  if (Action.Subject == "[]")
+    Action.Subject.clear();
+  Action.Nest = nullptr;
+}
+
+Outcome Lift::run(const Pipeline &Steps,
+                  SmallVectorImpl<Function *> &Outlined) {
+  assert(!Obstacle.refused());
+  Journal &Log = State.Log;
+  Function &Real = State.F;
+  DebugLoc Loc = userLocation(Read.Top->getStartLoc());
+  size_t Workers = Outlined.size();
+  Outcome Result;
+  {
+    CleanNest Nest(Read, Arrays, State, TLI, FAM);
+    BranchInst *Fork = nullptr;
+    {
+      Modeller Polly(*Nest.Code, FAM, Steps, false);
+      ScopRecord &Record = Log.beginScop(*Polly.Regions.getTopLevelRegion());
+      Record.Loc = Loc;
+      std::unique_ptr<Scop> S;
+      Result = Log.timed("model",
+                         [&] { return modelCleanNest(Nest, Polly, FAM, S); });
+      if (Result.refused()) {
+        Log.Scops.pop_back();
+        return Result;
+      }
+      Sets Isl(*S, Read, Arrays, Nest);
+      TargetTransformInfo &TTI = FAM.getResult<TargetIRAnalysis>(*Nest.Code);
+      Model M(*S, Steps, Log, TTI,
+              UserSettings::read().ProcessUnprofitable ||
+                  !Steps.runs(PassPhase::PruneUnprofitable));
+      M.Env->Host = &Real;
+      M.Env->Borders.insert_range(Nest.Borders);
+      describeStrides(M, Arrays, Nest);
+      if (isSlowedBySpelling())
+        S->markAsOptimized();
+      Conditions Late(M, Isl, Read, Arrays, Nest, State, TLI);
+      Result =
+          all_of(Read.Actions,
+                 [&](const ForwardingAction &Each) { return Log.admit(Each); })
+              ? Late.add()
+              : Refusal::Disabled;
+      if (!Result.refused())
+        Result = optimizeScop(M, Polly.Regions, TLI, TTI, Outlined);
+      if (!Result.refused())
+        Result = Late.Failure;
+      if (!Result.refused() && !Nest.canInstall())
+        Result = {Refusal::MovingBase,
+                  "a size or a pointer cannot be read on entry"};
+      Fork = M.Env->Fork;
+      Record.Result = Result;
+      for (ActionRecord &Action : Record.Actions)
+        speakOfSource(Action);
+    }
+    if (!Result.refused())
+      Nest.install(*Fork, ArrayRef(Outlined).drop_front(Workers));
+    else
+      Nest.discard(ArrayRef(Outlined).drop_front(Workers));
+  }
+  if (Result.refused()) {
+    Outlined.truncate(Workers);
+    return Result;
+  }
+  // The entry, the checks or the new code may call a library.
+  for (Attribute::AttrKind Kind :
+       {Attribute::Memory, Attribute::NoFree, Attribute::NoSync})
+    Real.removeFnAttr(Kind);
+  Real.addFnAttr("polly-optimized");
+  Result.Detail = summarize(Log.current(), nullptr);
+  if (!Read.Caveats.empty())
+    Result.Detail +=
+        "; the new code runs only if " + join(Read.Caveats, ", and ");
+  FAM.invalidate(Real, PreservedAnalyses::none());
+  return Result;
+}
+
+} // namespace pollyforward

@@ -1,0 +1,530 @@
+//===- Values.cpp - Integers and addresses as polynomials -----------------===//
+//
+// Sums and products hold modulo the width as they stand. Where an instruction
+// takes its operand for a signed or an unsigned number, the polynomial must be
+// in that range: a wrap flag on the way shows it, or else it becomes a need.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/Lift/Reader.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace pollyforward {
+
+using namespace PatternMatch;
+
+constexpr unsigned MaxRecursion = 48, MaxConditionDepth = 6, MaxNeeds = 48;
+
+void Grounds::need(const Test &T) {
+  if (T.Kind == Test::All)
+    for_each(T.Parts, [&](const Test &Part) { need(Part); });
+  else
+    Needs.insert(T);
+}
+
+void Grounds::add(const Grounds &Other) {
+  Needs.insert(Other.Needs.begin(), Other.Needs.end());
+  Loads.insert_range(Other.Loads);
+}
+
+static unsigned widthOf(const Value *V) {
+  Type *Ty = V->getType();
+  return Ty->isPointerTy()   ? 64
+         : Ty->isIntegerTy() ? Ty->getIntegerBitWidth()
+                             : 0;
+}
+
+static bool isNumber(const Value *V) { return widthOf(V) && widthOf(V) <= 64; }
+
+static Polynomial powerOfTwo(unsigned Exponent) {
+  return Polynomial(int64_t{1} << std::min(Exponent, 61U));
+}
+
+static BasicBlock *blockOf(Operator &Op) {
+  auto *Inst = dyn_cast<Instruction>(&Op);
+  return Inst ? Inst->getParent() : nullptr;
+}
+
+Term Reader::fixedSymbol(const Polynomial &Symbol) {
+  auto Found = Special.find(*asMultiple(Symbol));
+  if (Found == Special.end())
+    return Term(Symbol);
+  Term Result(Found->second);
+  Result.need(equality(Symbol, Result.P));
+  return Result;
+}
+
+Term Reader::opaque(Value *V) {
+  return isInside(V) ? Term(Symbols.data(cast<Instruction>(V)))
+                     : fixedSymbol(Symbols.input(V));
+}
+
+const Term &Reader::valueOf(Value *V) {
+  if (auto Found = Values.find(V); Found != Values.end())
+    return Found->second;
+  SaveAndRestore Deeper(Recursion, Recursion + 1);
+  std::optional<Term> Result;
+  if (auto *Number = dyn_cast<ConstantInt>(V); Number && isNumber(V))
+    Result = Term(Polynomial(Number->getSExtValue()));
+  else if (isa<Operator>(V) && isNumber(V) && Recursion < MaxRecursion)
+    Result = compute(*cast<Operator>(V));
+  bool Usable = Result && isTame(Result->P) &&
+                Result->Needs.size() <= MaxNeeds &&
+                (!V->getType()->isPointerTy() || Symbols.baseOf(Result->P));
+  return Values[V] = Usable ? std::move(*Result) : opaque(V);
+}
+
+Term Reader::valueAt(Value *V, BasicBlock *BB) {
+  Term Result = valueOf(V);
+  if (!isInside(V))
+    return Result;
+  for (Loop *L = State.LI.getLoopFor(cast<Instruction>(V)->getParent());
+       Top.contains(L) && !L->contains(BB); L = L->getParentLoop()) {
+    if (!Counted.contains(L))
+      return opaque(V);
+    auto AtEnd = [&](Polynomial P) {
+      for (const Digit &Each : R.Loops[L].Digits)
+        P = Symbols.substitute(P, Each.Counter, Each.Last);
+      return P;
+    };
+    Result.P = AtEnd(Result.P);
+    for (const Test &Each : std::exchange(Result.Needs, {}))
+      Result.need(Each.map(AtEnd));
+  }
+  return isTame(Result.P) ? Result : opaque(V);
+}
+
+Term Reader::operand(Operator &Op, unsigned Index) {
+  return valueAt(Op.getOperand(Index), blockOf(Op));
+}
+
+std::optional<Term> Reader::numberAt(Value *V, BasicBlock *BB, bool Signed) {
+  if (!isNumber(V))
+    return std::nullopt;
+  Term Result = valueAt(V, BB);
+  unsigned Width = widthOf(V);
+  if (Signed && Result.Exact)
+    return Result;
+  // Nothing could show a need of data to hold.
+  if (Symbols.has(Result.P, Symbol::Data))
+    return std::nullopt;
+  if (!Signed && Result.Exact && !Symbols.varies(Result.P) &&
+      (Width < 32 || (Width == 32 && asConstant(Result.P)))) {
+    Result.P = Symbols.choice(atLeast(Result.P), Result.P,
+                              Result.P + powerOfTwo(Width));
+    return Result;
+  }
+  Result.need(
+      atLeast(Result.P, Signed ? powerOfTwo(Width - 1) * -1 : Polynomial()));
+  if (!Result.Exact)
+    Result.need(atLeast(powerOfTwo(Width - Signed) + -1, Result.P));
+  Result.Exact = true;
+  return Result;
+}
+
+std::optional<Term> Reader::arithmetic(Operator &Op) {
+  Term Left = operand(Op, 0), Right = operand(Op, 1);
+  auto *Flags = dyn_cast<OverflowingBinaryOperator>(&Op);
+  unsigned Opcode = Op.getOpcode();
+  if (Opcode == Instruction::Shl) {
+    std::optional<int64_t> Shift = asConstant(Right.P);
+    if (!Shift || *Shift < 0 || *Shift >= std::min(widthOf(&Op), 44U))
+      return std::nullopt;
+    Right.P = powerOfTwo(*Shift);
+  }
+  if (Opcode == Instruction::Add || Opcode == Instruction::Or)
+    Left.P += Right.P;
+  else if (Opcode == Instruction::Sub)
+    Left.P = Left.P - Right.P;
+  else if (canMultiply(Left.P, Right.P))
+    Left.P = Left.P * Right.P;
+  else
+    return std::nullopt;
+  Left.Exact &= Right.Exact && (!Flags || Flags->hasNoSignedWrap());
+  Left.add(Right);
+  return Left;
+}
+
+std::optional<Term> Reader::offsetOf(GEPOperator &GEP) {
+  const DataLayout &DL = State.F.getDataLayout();
+  Term Sum = operand(GEP, 0);
+  for (auto Step = gep_type_begin(GEP); Step != gep_type_end(GEP); ++Step) {
+    Value *Index = Step.getOperand();
+    if (StructType *Record = Step.getStructTypeOrNull()) {
+      Sum.P += Polynomial(
+          static_cast<int64_t>(DL.getStructLayout(Record)->getElementOffset(
+              cast<ConstantInt>(Index)->getZExtValue())));
+      continue;
+    }
+    TypeSize Size = Step.getSequentialElementStride(DL);
+    std::optional<Term> Count = widthOf(Index) == 64
+                                    ? valueAt(Index, blockOf(GEP))
+                                    : numberAt(Index, blockOf(GEP), true);
+    Polynomial Stride(static_cast<int64_t>(Size.getKnownMinValue()));
+    if (!Count || Size.isScalable() || !canMultiply(Count->P, Stride))
+      return std::nullopt;
+    Sum.P += Count->P * Stride;
+    Sum.add(*Count);
+  }
+  Sum.Exact = false;
+  return Sum;
+}
+
+/// A mask of the bits from Low up to High. A wide one is an extension.
+std::optional<Term> Reader::mask(Operator &Op) {
+  const APInt *Bits = nullptr;
+  unsigned Low = 0, Length = 0;
+  if (!match(Op.getOperand(1), m_APInt(Bits)) ||
+      !Bits->isShiftedMask(Low, Length) || Low > 32)
+    return std::nullopt;
+  Term Result = operand(Op, 0);
+  unsigned High = Low + Length;
+  bool Wide = High >= 31;
+  if (Symbols.has(Result.P, Symbol::Data) || (!isInside(&Op) && (!Wide || Low)))
+    return std::nullopt;
+  auto RoundDown = [&](unsigned Bit) {
+    return Symbols.product(Symbols.quotient(Result.P, powerOfTwo(Bit)),
+                           powerOfTwo(Bit));
+  };
+  Result.need(atLeast(Result.P));
+  if (Wide)
+    Result.need(
+        atLeast(powerOfTwo(std::min(High, widthOf(&Op) - 1)) + -1, Result.P));
+  Result.P = Wide ? RoundDown(Low) : RoundDown(Low) - RoundDown(High);
+  Result.Exact = High < widthOf(&Op) || Wide;
+  return Result;
+}
+
+std::optional<Term> Reader::choose(const Condition &If, Term Then,
+                                   const Term &Else) {
+  auto IsPlain = [&](const Polynomial &P) {
+    return !Symbols.has(P, Symbol::Data) && !Symbols.has(P, Symbol::Content);
+  };
+  // Two addresses must be in one array.
+  std::optional<unsigned> Base = Symbols.baseOf(Then.P);
+  Polynomial Shared = Base ? atom(*Base) : Polynomial();
+  Polynomial A = Then.P - Shared, B = Else.P - Shared;
+  if (Base != Symbols.baseOf(Else.P) || !IsPlain(A) || !IsPlain(B) ||
+      !Symbols.isAffine(If.Holds))
+    return std::nullopt;
+  Term Result(Shared + Symbols.choice(If.Holds, A, B));
+  Result.Exact = Then.Exact && Else.Exact;
+  for (const Test &Each : Then.Needs)
+    Result.need(Else.Needs.count(Each) ? Each : either(!If.Holds, Each));
+  for (const Test &Each : Else.Needs)
+    Result.need(Then.Needs.count(Each) ? Each : either(If.Holds, Each));
+  Result.Loads = std::move(Then.Loads);
+  Result.Loads.insert_range(Else.Loads);
+  Result.add(If);
+  return Result;
+}
+
+std::optional<Term> Reader::extremum(IntrinsicInst &Call) {
+  auto *Order = dyn_cast<MinMaxIntrinsic>(&Call);
+  if (!Order && Call.getIntrinsicID() != Intrinsic::abs)
+    return std::nullopt;
+  bool Signed = !Order || Order->isSigned();
+  std::optional<Term> Left =
+      numberAt(Call.getOperand(0), Call.getParent(), Signed);
+  std::optional<Term> Right =
+      Order ? numberAt(Call.getOperand(1), Call.getParent(), Signed) : Left;
+  if (!Left || !Right)
+    return std::nullopt;
+  if (!Order)
+    Right->P = Left->P * -1;
+  bool Greater = !Order || ICmpInst::isGT(Order->getPredicate());
+  Left->Exact = Right->Exact = Order && Signed;
+  // A size that is kept from being negative usually is not.
+  std::optional<int64_t> Floor = asConstant(Right->P);
+  if (Order && Greater && Floor && *Floor >= 0 && *Floor <= 2 &&
+      !Symbols.varies(Left->P) && all_of(Left->P.Terms, [](const auto &Part) {
+        return Part.first.empty() || Part.second > 0;
+      })) {
+    Left->add(*Right);
+    Left->need(atLeast(Left->P, Right->P));
+    return Left;
+  }
+  if (!isInside(&Call))
+    return std::nullopt;
+  Condition If;
+  If.Holds = Greater ? atLeast(Left->P, Right->P) : atLeast(Right->P, Left->P);
+  If.add(*Left);
+  If.add(*Right);
+  return choose(If, *Left, *Right);
+}
+
+/// Earlier passes keep a loaded value where they can, and load it again where
+/// they cannot. So all loads of one address are taken to agree.
+std::optional<Term> Reader::load(LoadInst &Load) {
+  if (!Load.isSimple() || Variable.contains(&Load))
+    return std::nullopt;
+  Term Address = operand(cast<Operator>(Load), 0);
+  std::optional<unsigned> Base = Symbols.baseOf(Address.P);
+  if (!Base || (Symbols.varies(Address.P) && (!Load.getType()->isPointerTy() ||
+                                              !Symbols.isAffine(Address.P))))
+    return std::nullopt;
+  Polynomial Content = Symbols.content(Address.P, Load.getType());
+  if (!isInside(&Load)) {
+    LoadInst *First = Earlier.try_emplace(Content, &Load).first->second;
+    R.Origins[*asMultiple(Symbols.input(&Load))] = Address.P;
+    Term Result = opaque(First);
+    Result.need(equality(Symbols.input(&Load), Symbols.input(First)));
+    return Result;
+  }
+  Term Result = Symbols.varies(Content) ? Term(Content) : fixedSymbol(Content);
+  if (auto Found = Earlier.find(Content); Found != Earlier.end()) {
+    Result = opaque(Found->second);
+    Result.need(equality(Content, Symbols.input(Found->second)));
+  }
+  Result.add(Address);
+  Result.Loads.insert(&Load);
+  return Result;
+}
+
+void Reader::findEarlierLoads() {
+  for (BasicBlock *BB : Order)
+    for (Instruction &Inst : *BB)
+      for (Value *Operand : Inst.operand_values())
+        if (!isInside(Operand) && isa<Instruction>(Operand) &&
+            isNumber(Operand) &&
+            State.DT.dominates(cast<Instruction>(Operand), Top.getHeader()))
+          valueOf(Operand);
+}
+
+/// What \p Phi is if it is reached from one of \p From.
+std::optional<Term> Reader::join(PHINode &Phi, ArrayRef<BasicBlock *> From) {
+  if (From.empty())
+    return std::nullopt;
+  auto Incoming = [&](BasicBlock *Pred) {
+    return valueAt(Phi.getIncomingValueForBlock(Pred), Phi.getParent());
+  };
+  Term Same = Incoming(From.front());
+  BasicBlock *Fork = From.front();
+  bool Agree = true;
+  for (BasicBlock *Pred : drop_begin(From)) {
+    Term Other = Incoming(Pred);
+    Agree &= Other.P == Same.P;
+    Same.Exact &= Other.Exact;
+    Same.add(Other);
+    Fork = State.DT.findNearestCommonDominator(Fork, Pred);
+  }
+  if (Agree)
+    return Same;
+  auto Found = R.Branches.find(Fork);
+  if (Found == R.Branches.end() ||
+      State.LI.getLoopFor(Fork) != State.LI.getLoopFor(Phi.getParent()))
+    return std::nullopt;
+  std::array<SmallVector<BasicBlock *>, 2> Sides;
+  for (BasicBlock *Pred : From)
+    for (unsigned Side : {0, 1}) {
+      BasicBlock *Next = Fork->getTerminator()->getSuccessor(Side);
+      if (Pred == Fork ? Next == Phi.getParent()
+                       : State.DT.dominates(BasicBlockEdge(Fork, Next), Pred))
+        Sides[Side].push_back(Pred);
+    }
+  if (Sides[0].empty() || Sides[1].empty() ||
+      Sides[0].size() + Sides[1].size() != From.size())
+    return std::nullopt;
+  std::optional<Term> Then = join(Phi, Sides[0]), Else = join(Phi, Sides[1]);
+  Condition If;
+  If.Holds = Found->second;
+  return Then && Else ? choose(If, *Then, *Else) : std::nullopt;
+}
+
+/// The value with which a header's PHI enters its loop.
+std::optional<Term> Reader::start(PHINode &Phi) {
+  Loop *L = State.LI.getLoopFor(Phi.getParent());
+  std::optional<Term> First = join(
+      Phi, filter_to_vector(Phi.blocks(), [&](BasicBlock *Pred) {
+        return !L->contains(Pred) && (L == &Top || runs(Pred, Phi.getParent()));
+      }));
+  return First && !Symbols.has(First->P, Symbol::Data) ? First : std::nullopt;
+}
+
+std::optional<Term> Reader::compute(Operator &Op) {
+  BasicBlock *BB = blockOf(Op);
+  bool Inside = isInside(&Op);
+  switch (Op.getOpcode()) {
+  case Instruction::Or:
+    if (!match(&Op, m_DisjointOr(m_Value(), m_Value())))
+      return std::nullopt;
+    [[fallthrough]];
+  case Instruction::Add:
+  case Instruction::Sub:
+  case Instruction::Mul:
+  case Instruction::Shl:
+    return widthOf(&Op) > 1 ? arithmetic(Op) : std::nullopt;
+  case Instruction::Xor: {
+    if (!match(Op.getOperand(1), m_AllOnes()))
+      return std::nullopt;
+    Term Result = operand(Op, 0);
+    Result.P = Polynomial(-1) - Result.P;
+    return Result;
+  }
+  case Instruction::And:
+    return mask(Op);
+  case Instruction::SDiv:
+  case Instruction::UDiv:
+  case Instruction::SRem:
+  case Instruction::URem:
+  case Instruction::AShr:
+  case Instruction::LShr:
+    return divide(Op);
+  case Instruction::SExt:
+  case Instruction::ZExt:
+    if (widthOf(Op.getOperand(0)) == 1) {
+      std::optional<Condition> If = conditionAt(Op.getOperand(0), BB);
+      Term One(Polynomial(Op.getOpcode() == Instruction::ZExt ? 1 : -1));
+      return If && Inside ? choose(*If, One, {}) : std::nullopt;
+    }
+    return numberAt(Op.getOperand(0), BB,
+                    Op.getOpcode() == Instruction::SExt ||
+                        match(&Op, m_NNegZExt(m_Value())));
+  case Instruction::Trunc:
+  case Instruction::PtrToInt:
+  case Instruction::Freeze: {
+    if (!isNumber(Op.getOperand(0)) || widthOf(&Op) == 1)
+      return std::nullopt;
+    Term Result = operand(Op, 0);
+    Result.Exact &= match(&Op, m_NSWTrunc(m_Value())) ||
+                    (isa<PtrToIntOperator>(Op) && widthOf(&Op) == 64);
+    if (Op.getOpcode() != Instruction::Freeze)
+      return Result;
+    // Before the nest it has been given one value, which must be this one.
+    if (!Inside)
+      Result.need(equality(Symbols.input(&Op), Result.P));
+    Result.Exact = !Inside;
+    return Symbols.has(Result.P, Symbol::Data) ? std::nullopt
+                                               : std::optional(Result);
+  }
+  case Instruction::GetElementPtr:
+    return offsetOf(cast<GEPOperator>(Op));
+  case Instruction::Load:
+    return load(cast<LoadInst>(Op));
+  case Instruction::Call:
+    return isa<IntrinsicInst>(Op) ? extremum(cast<IntrinsicInst>(Op))
+                                  : std::nullopt;
+  case Instruction::Select: {
+    std::optional<Condition> If =
+        Inside ? conditionAt(Op.getOperand(0), BB) : std::nullopt;
+    return If ? choose(*If, operand(Op, 1), operand(Op, 2)) : std::nullopt;
+  }
+  case Instruction::PHI: {
+    auto &Phi = cast<PHINode>(Op);
+    if (!Inside || Variable.contains(&Phi))
+      return std::nullopt;
+    if (!State.LI.isLoopHeader(BB))
+      return join(Phi, filter_to_vector(Phi.blocks(), [&](BasicBlock *Pred) {
+                    return runs(Pred, BB);
+                  }));
+    std::optional<Term> Result = start(Phi);
+    if (Result) {
+      Result->P += Evolution.lookup(&Phi);
+      // It stays exact if its one step cannot wrap and is exact itself.
+      Value *Next =
+          Phi.getIncomingValueForBlock(State.LI.getLoopFor(BB)->getLoopLatch());
+      Result->Exact &= match(Next, m_NSWAdd(m_Specific(&Phi), m_ConstantInt()));
+    }
+    return Result;
+  }
+  default:
+    return std::nullopt;
+  }
+}
+
+std::optional<Condition> Reader::compare(ICmpInst &Compare, BasicBlock *BB,
+                                         bool Plain) {
+  std::optional<Term> Left = numberAt(Compare.getOperand(0), BB, true);
+  std::optional<Term> Right = numberAt(Compare.getOperand(1), BB, true);
+  if (!Left || !Right || widthOf(Compare.getOperand(0)) == 1)
+    return std::nullopt;
+  Condition Result;
+  Result.add(*Left);
+  Result.add(*Right);
+  Polynomial X = Left->P, Y = Right->P;
+  CmpInst::Predicate Order = Compare.getPredicate();
+  if (Compare.isEquality()) {
+    Result.Holds = Order == CmpInst::ICMP_EQ ? equality(X, Y) : !equality(X, Y);
+    return Result;
+  }
+  // Y is to be the side that is less likely to be negative.
+  if (asConstant(X) || (!Symbols.varies(X) && Symbols.varies(Y))) {
+    std::swap(X, Y);
+    Order = CmpInst::getSwappedPredicate(Order);
+  }
+  bool Negated = ICmpInst::isGT(Order) || ICmpInst::isGE(Order);
+  bool Strict = ICmpInst::isLT(Order) || ICmpInst::isGE(Order);
+  Test Below = atLeast(Y + -static_cast<int64_t>(Strict), X);
+  if (Compare.isUnsigned() && !Compare.hasSameSign()) {
+    // A negative number is a large one.
+    if (asConstant(Y).value_or(0) < 0) {
+      Below = either(atLeast(X), Below);
+    } else if (Plain || Compare.getOperand(0)->getType()->isPointerTy()) {
+      Result.need(both(atLeast(X), atLeast(Y)));
+    } else {
+      Result.need(atLeast(Y));
+      Below = both(atLeast(X), Below);
+    }
+  }
+  Result.Holds = Negated ? !Below : Below;
+  return Result;
+}
+
+std::optional<Condition> Reader::conditionAt(Value *V, BasicBlock *BB,
+                                             bool Plain, unsigned Depth) {
+  Condition Result;
+  if (auto *Fixed = dyn_cast<ConstantInt>(V)) {
+    Result.Holds.Kind = Fixed->isOne() ? Test::All : Test::Any;
+    return Result;
+  }
+  if (!V->getType()->isIntegerTy(1) || Depth > MaxConditionDepth)
+    return std::nullopt;
+  if (!isInside(V)) {
+    Result.Holds = !atLeast(Symbols.input(V));
+    return Result;
+  }
+  auto Part = [&](Value *Operand) {
+    return conditionAt(Operand, BB, Plain, Depth + 1);
+  };
+  Value *A = nullptr, *B = nullptr;
+  if (match(V, m_Freeze(m_Value(A)))) {
+    // The operand may be poison, and then any answer is right.
+    return Part(A);
+  }
+  if (match(V, m_Not(m_Value(A)))) {
+    std::optional<Condition> Inner = Part(A);
+    if (Inner)
+      Inner->Holds = !Inner->Holds;
+    return Inner;
+  }
+  if (match(V, m_LogicalOp(m_Value(A), m_Value(B)))) {
+    std::optional<Condition> Left = Part(A), Right = Part(B);
+    if (!Left || !Right)
+      return std::nullopt;
+    Left->Holds = match(V, m_LogicalAnd()) ? both(Left->Holds, Right->Holds)
+                                           : either(Left->Holds, Right->Holds);
+    Left->add(*Right);
+    return Left;
+  }
+  if (match(V, m_Trunc(m_Value(A))) && isNumber(A)) {
+    Term Bits = valueAt(A, BB);
+    Result.add(Bits);
+    Result.need(atLeast(Bits.P));
+    Result.Holds =
+        atLeast(Bits.P + -1, Symbols.quotient(Bits.P, Polynomial(2)) * 2);
+  } else if (auto *Compare = dyn_cast<ICmpInst>(V)) {
+    std::optional<Condition> Read = compare(*Compare, BB, Plain);
+    if (!Read)
+      return std::nullopt;
+    Result = *Read;
+  } else {
+    return std::nullopt;
+  }
+  bool Known = Result.Holds.all(
+      [&](const Polynomial &P) { return !Symbols.has(P, Symbol::Data); });
+  return Known ? std::optional(Result) : std::nullopt;
+}
+
+} // namespace pollyforward
