@@ -111,7 +111,7 @@ std::optional<Outcome> RegionDriver::attempt(Region &R,
                       [&](Loop *L) { return isPromising(*L, SE); });
       }))
     return Outcome(Refusal::NothingToGain);
-  if (!Work.Everything && isCold(R, FAM))
+  if (!Work.Everything && isCold(blocksInOrder(R), FAM))
     return Outcome(Refusal::Cold);
   if (Outcome Verdict = admitRegion(R, TLI); Verdict.refused())
     return Verdict;

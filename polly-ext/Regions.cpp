@@ -8,6 +8,7 @@
 
 #include "polly-ext/Regions.h"
 #include "polly-ext/Bridge/Bridge.h"
+#include "polly-ext/Cost/Cold.h"
 #include "polly-ext/Direct.h"
 #include "polly-ext/Lift/Lift.h"
 #include "polly-ext/Model/Gate.h"
@@ -64,6 +65,9 @@ static void liftNests(Attempts &Work, BasicBlock *Header, bool OnlyUnusual) {
         return;
       Result = Refusal::NothingToGain;
     }
+    if (!Result.refused() && !Work.Everything &&
+        isCold(LoopAtHeader()->getBlocks(), Work.FAM))
+      Result = Refusal::Cold;
     if (!Result.refused())
       Result = Work.admit("the nest at " + Header->getName(), Nest.cost());
     if (!Result.refused())

@@ -31,8 +31,8 @@ static bool isUnexpected(const BasicBlock *BB, const DominatorTree &DT,
   return false;
 }
 
-bool isCold(const Region &R, FunctionAnalysisManager &FAM) {
-  Function &F = *R.getEntry()->getParent();
+bool isCold(ArrayRef<BasicBlock *> Blocks, FunctionAnalysisManager &FAM) {
+  Function &F = *Blocks.front()->getParent();
   const auto *Profile =
       FAM.getResult<ModuleAnalysisManagerFunctionProxy>(F)
           .getCachedResult<ProfileSummaryAnalysis>(*F.getParent());
@@ -42,7 +42,7 @@ bool isCold(const Region &R, FunctionAnalysisManager &FAM) {
   if (Profile && Profile->hasProfileSummary() && F.hasProfileData() &&
       !Profile->hasPartialSampleProfile()) {
     BlockFrequencyInfo &Counts = FAM.getResult<BlockFrequencyAnalysis>(F);
-    return all_of(R.blocks(), [&](const BasicBlock *BB) {
+    return all_of(Blocks, [&](const BasicBlock *BB) {
       return Profile->isColdBlock(BB, &Counts);
     });
   }
@@ -50,7 +50,7 @@ bool isCold(const Region &R, FunctionAnalysisManager &FAM) {
     return true;
   const DominatorTree &DT = FAM.getResult<DominatorTreeAnalysis>(F);
   const LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
-  return all_of(R.blocks(), [&](const BasicBlock *BB) {
+  return all_of(Blocks, [&](const BasicBlock *BB) {
     return !LI.isLoopHeader(BB) || isUnexpected(BB, DT, LI);
   });
 }

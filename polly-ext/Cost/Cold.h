@@ -7,9 +7,9 @@
 
 namespace pollyforward {
 
-/// Whether the source or a profile says that \p R rarely runs. Guesses, such as
-/// that a path to `exit` is cold, do not count.
-bool isCold(const Region &R, FunctionAnalysisManager &FAM);
+/// Whether the source or a profile says that \p Blocks rarely run. Guesses,
+/// such as that a path to `exit` is cold, do not count.
+bool isCold(ArrayRef<BasicBlock *> Blocks, FunctionAnalysisManager &FAM);
 
 } // namespace pollyforward
 

@@ -60,6 +60,22 @@ bool Reader::splitCounter(const Polynomial &Rest, const Polynomial &Divisor) {
   return Corrected = true;
 }
 
+/// A guess may fail at run time, so it is made only for the sake of a
+/// subscript.
+static bool feedsAddress(Instruction *Division) {
+  constexpr unsigned MaxUsers = 48;
+  SetVector<User *> Users;
+  Users.insert(Division);
+  for (unsigned Next = 0; Next < std::min<size_t>(Users.size(), MaxUsers);
+       ++Next) {
+    if (isa<GetElementPtrInst>(Users[Next]))
+      return true;
+    if (Users[Next]->getType()->isIntegerTy() && !isa<CmpInst>(Users[Next]))
+      Users.insert_range(Users[Next]->users());
+  }
+  return false;
+}
+
 std::optional<Term> Reader::divide(Operator &Op) {
   unsigned Opcode = Op.getOpcode();
   auto *Inst = dyn_cast<Instruction>(&Op);
@@ -128,7 +144,7 @@ std::optional<Term> Reader::divide(Operator &Op) {
         Rest + Divisor);
     return Result;
   }
-  if (Known && !Corrected && !Op.use_empty() &&
+  if (Known && !Corrected && feedsAddress(Inst) &&
       ((!asConstant(Divisor) && assumeDivisible(Rest, Divisor)) ||
        (Symbols.varies(Rest) && splitCounter(Rest, Divisor))))
     return std::nullopt;

@@ -373,7 +373,8 @@ Outcome layOut(Reading &R, FunctionState &State, Layout &Into) {
       continue;
     R.Actions.emplace_back(ActionKind::Stride,
                            Into.Places[Array.Places.front()].Inst);
-    R.Unusual = true;
+    R.Strided = true;
+    R.Unusual |= Array.Written;
     if (Array.Written)
       R.Caveats.insert("the strides keep written elements apart");
   }

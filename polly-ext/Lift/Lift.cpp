@@ -5,12 +5,14 @@
 #include "polly-ext/Lift/Conditions.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Gate.h"
+#include "polly-ext/Model/Reductions.h"
 #include "polly-ext/Model/Trust.h"
 #include "polly-ext/Prepare/Allowance.h"
 #include "polly-ext/Prepare/Limits.h"
 #include "polly-ext/Prepare/Pragmas.h"
 #include "polly-ext/ScopDriver.h"
 #include "polly-ext/Support/Options.h"
+#include "polly-ext/Sweeps/Sweeps.h"
 #include "polly-ext/Verify/ModelFaults.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Support/Regex.h"
@@ -68,29 +70,36 @@ Lift::Lift(Loop &Top, FunctionAnalysisManager &FAM, Journal &Log, bool MayGuess)
 /// Whether LLVM leaves an innermost loop scalar only for how it is spelled. The
 /// estimate sees the clean nest, so it does not know.
 bool Lift::isSlowedBySpelling() const {
-  return Read.Hindered &&
-         none_of(Read.Live,
-                 [&](Instruction *Inst) {
-                   Loop *L = State.LI.getLoopFor(Inst->getParent());
-                   if (!L->isInnermost())
-                     return false;
-                   if (auto *Call = dyn_cast<CallBase>(Inst))
-                     return !isa<IntrinsicInst>(Call);
-                   return isa<PHINode>(Inst) &&
-                          L->getHeader() == Inst->getParent() &&
-                          !Read.Computed.contains(Inst) &&
-                          !Inst->getType()->isIntegerTy();
-                 }) &&
-         all_of(Arrays.Places, [&](const Place &Each) {
-           return Each.Array ||
-                  any_of(Arrays.Stretches,
-                         [&](const Stretch &Part) {
-                           return Part.Interior &&
-                                  is_contained(Part.Blocks,
-                                               Each.Inst->getParent());
-                         }) ||
-                  !State.LI.getLoopFor(Each.Inst->getParent())->isInnermost();
-         });
+  auto StaysScalar = [&](Instruction *Inst) {
+    Loop *L = State.LI.getLoopFor(Inst->getParent());
+    if (!L->isInnermost() || Read.Computed.contains(Inst))
+      return false;
+    if (isa<PHINode>(Inst) && L->getHeader() == Inst->getParent())
+      return !Inst->hasOneUse() || !isExactFold(*Inst->user_back()) ||
+             !is_contained(Inst->operand_values(), Inst->user_back());
+    return isa<CallBase>(Inst) && !isa<IntrinsicInst>(Inst);
+  };
+  auto IsScattered = [&](const Place &Each) {
+    BasicBlock *BB = Each.Inst->getParent();
+    bool OnBorder =
+        !Each.InInterior && any_of(Arrays.Stretches, [&](const Stretch &Part) {
+          return Part.Interior && is_contained(Part.Blocks, BB);
+        });
+    return State.LI.getLoopFor(BB)->isInnermost() && !OnBorder &&
+           (!Each.Array ||
+            (isa<StoreInst>(Each.Inst) &&
+             factorOf(Each.Address, Read.countersAt(BB).back()).Terms.empty()));
+  };
+  return Read.Hindered && none_of(Read.Live, StaysScalar) &&
+         none_of(Arrays.Places, IsScattered);
+}
+
+bool Lift::isUnusual() const {
+  // Polly's model of strides may hold, and only it can join the neighbours.
+  return Read.Unusual ||
+         (Read.Strided && none_of(Read.Top->getLoopsInPreorder(), [&](Loop *L) {
+            return L->isInnermost() && mayJoinSweeps(*L, State.SE);
+          }));
 }
 
 bool Lift::mayGain() {

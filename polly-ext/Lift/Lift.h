@@ -24,7 +24,7 @@ public:
   /// Why the nest cannot be lifted.
   Outcome Obstacle;
   /// Whether Polly would do badly, or nothing, with the nest as it is spelled.
-  bool isUnusual() const { return Read.Unusual; }
+  bool isUnusual() const;
   /// Whether a stride was guessed, so that a version without the guess is due.
   bool hasGuessed() const { return Read.Guessed; }
   /// Whether its accesses leave anything to improve.

@@ -96,6 +96,8 @@ struct Reading {
   /// Whether Polly could not model the nest as it is spelled, and whether the
   /// spelling also slows an innermost loop.
   bool Unusual = false, Hindered = false;
+  /// Whether an array has strides that Polly would have to make assumptions on.
+  bool Strided = false;
   /// Whether a stride was guessed to be 1 on no better ground than its place.
   bool Guessed = false;
 

@@ -150,6 +150,13 @@ static Instruction *findSelector(Instruction &Access, FunctionState &State) {
         auto *Inst =
             Unknown ? dyn_cast<Instruction>(Unknown->getValue()) : nullptr;
         auto *Select = dyn_cast_or_null<SelectInst>(Inst);
+        // Rows that were loaded in the arms are no more affine there.
+        if (isa_and_nonnull<PHINode>(Inst) && Inst->getType()->isPointerTy() &&
+            all_of(Inst->operand_values(), [&](Value *V) {
+              return isa<LoadInst>(V) &&
+                     !L.getOutermostLoop()->isLoopInvariant(V);
+            }))
+          return false;
         if (Select
                 ? L.getOutermostLoop()->contains(Select) &&
                       State.isAffineCondition(Select->getCondition(), L)

@@ -1,4 +1,4 @@
-// RUN: %verdict --verdict=f:Optimised %s -fsanitize=thread
+// RUN: %verdict %force --verdict=f:Optimised %s -fsanitize=thread
 // RUN: %t | grep -x ok
 // No load may be speculated in a sanitize_thread function (mustSuppressSpeculation).
 #include <pthread.h>

@@ -1,10 +1,11 @@
-// RUN: %same %s | FileCheck %s
+// RUN: %same %s -mllvm -polly-forward-lift=false | FileCheck %s
 // RUN: %same %s -mllvm -polly-forward-max-divisions=5 | FileCheck %s --check-prefix=RAISED
 // RUN: %same %s -mllvm -polly-forward-max-accesses=1 | grep 'exceeds -polly-forward-max-accesses=1'
 // RUN: %same %s -mllvm -polly-forward-max-blocks=1 | grep 'exceeds -polly-forward-max-blocks=1'
 // RUN: %same %s -mllvm -polly-forward-max-depth=1 | grep 'exceeds -polly-forward-max-depth=1'
 // RUN: %same %s -mllvm -polly-forward-max-instructions=5 | grep 'exceeds -polly-forward-max-instructions=5'
 // RUN: %same %s -mllvm -polly-forward-max-scops=0 | grep 'exceeds -polly-forward-max-scops=0'
+// RUN: %same %s -mllvm -polly-forward-max-effort=0 | grep 'exceeds -polly-forward-max-effort=0'
 // RUN: %same %s -mllvm -polly-forward-max-ops=1 | grep 'would exceed -polly-forward-max-ops'
 // RUN: for ops in 3 10 30 100 300 1000 3000; do %same %force %s -mllvm -polly-forward-max-ops=$ops > /dev/null || exit; done
 #include "check.h"

@@ -1,5 +1,5 @@
-// RUN: %same %force %s | FileCheck %s
-// RUN: %same %force %s -mllvm -polly-forward-max-parameters=2 | grep 'exceeds -polly-forward-max-parameters=2'
+// RUN: %same -mllvm -polly-forward-lift=false %force %s | FileCheck %s
+// RUN: %same -mllvm -polly-forward-lift=false %force %s -mllvm -polly-forward-max-parameters=2 | grep 'exceeds -polly-forward-max-parameters=2'
 #define T unsigned
 #include "check.h"
 

@@ -32,7 +32,7 @@ __attribute__((noinline)) void edges(int n, int m, T (*restrict a)[m], T (*restr
   }
 }
 KERNEL(variable_rows) { edges(n, m + 1, (void *)A, (void *)B); }
-// RUN: rm -rf %t.dir && %clang %s -c -o %t.o -mllvm -polly-only-func=edges -mllvm -polly-forward-report=%t.dir
+// RUN: rm -rf %t.dir && %clang %s -c -o %t.o -mllvm -polly-only-func=edges -mllvm -polly-forward-lift=false -mllvm -polly-forward-report=%t.dir
 // RUN: cat %t.dir/* | FileCheck %s --check-prefix=SIZES
 // SIZES: "run_time_check": "p_0 >= 1 && p_0 <= 1073741824 && p_1 >= 3 && p_1 <= 1073741824 &&
 

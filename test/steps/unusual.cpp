@@ -36,7 +36,7 @@ __attribute__((noinline)) void irreducible(int n) {
 __attribute__((noinline)) void pragma(int n) {
   // CHECK-DAG: unusual.cpp:[[@LINE+1]]:{{.*}} left as it is: it has a loop pragma
   for (int j = 0; j < n; j++)
-#pragma unroll 2
+#pragma clang loop vectorize(disable)
     for (int i = 0; i < n; i++) grid[i][j] += i;
 }
 

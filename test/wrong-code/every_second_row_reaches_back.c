@@ -1,4 +1,5 @@
-// RUN: %same %force %s | FileCheck %s
+// RUN: %same %force %s | grep "run-time strides"
+// RUN: %same -mllvm -polly-forward-lift=false %force %s | FileCheck %s
 // Only even rows are touched, so Polly doubles the row length. It then places
 // column -1 in the middle of the row before.
 #include "check.h"
