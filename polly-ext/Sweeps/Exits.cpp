@@ -69,13 +69,13 @@ static bool passesArray(const Loop &From, const Loop &To) {
   });
 }
 
-/// The hub keeps PHIs right, but blocks lose what dominated them.
-static bool usedElsewhere(const Blocks &Inside) {
+/// A new exit block keeps PHIs right, but blocks lose what dominated them.
+static bool usedElsewhere(const Blocks &Inside, bool EvenByPhis) {
   return any_of(drop_begin(Inside), [&](BasicBlock *BB) {
     return any_of(*BB, [&](Instruction &Inst) {
       return any_of(Inst.uses(), [&](Use &U) {
         auto *User = cast<Instruction>(U.getUser());
-        auto *Phi = dyn_cast<PHINode>(User);
+        auto *Phi = EvenByPhis ? nullptr : dyn_cast<PHINode>(User);
         return !Inside.contains(Phi ? Phi->getIncomingBlock(U)
                                     : User->getParent());
       });
@@ -83,8 +83,10 @@ static bool usedElsewhere(const Blocks &Inside) {
   });
 }
 
-static bool gather(const Blocks &Inside, DominatorTree &DT) {
+/// The new block that all paths out of \p Inside pass, if there can be one.
+static BasicBlock *gather(const Blocks &Inside, DominatorTree &DT) {
   ControlFlowHub Hub;
+  Blocks Sources, Targets;
   for (BasicBlock *BB : Inside) {
     auto *Branch = cast<BranchInst>(BB->getTerminator());
     std::array<BasicBlock *, 2> Out{};
@@ -92,16 +94,41 @@ static bool gather(const Blocks &Inside, DominatorTree &DT) {
       if (!Inside.contains(Branch->getSuccessor(At)))
         Out[At] = Branch->getSuccessor(At);
     if (Out[0] && Out[1])
-      return false;
-    if (Out[0] || Out[1])
-      Hub.addBranch(BB, Out[0], Out[1]);
+      return nullptr;
+    if (!Out[0] && !Out[1])
+      continue;
+    Hub.addBranch(BB, Out[0], Out[1]);
+    Sources.insert(BB);
+    Targets.insert(Out[0] ? Out[0] : Out[1]);
   }
-  if (Hub.Branches.empty())
-    return false;
+  if (Targets.empty())
+    return nullptr;
   DomTreeUpdater Updater(DT, DomTreeUpdater::UpdateStrategy::Eager);
+  if (Targets.size() == 1)
+    return SplitBlockPredecessors(Targets.front(), Sources.getArrayRef(),
+                                  ".polly.exits", &Updater);
   SmallVector<BasicBlock *> Guards;
   // Without Booleans, the hub has one PHI of constants.
-  return Hub.finalize(&Updater, Guards, "polly.exits", 0).second;
+  return Hub.finalize(&Updater, Guards, "polly.exits", 0).first;
+}
+
+/// Polly extends a region over a memset before or after it, which we then
+/// refuse, and go on with the nests one by one. A branch around them, never
+/// taken, keeps them in one region of their own.
+static void enclose(BasicBlock *Before, BasicBlock *First, BasicBlock *Exit) {
+  BasicBlock *Fork = SplitEdge(Before, First);
+  ReplaceInstWithInst(
+      Fork->getTerminator(),
+      BranchInst::Create(Fork->getSingleSuccessor(), Exit,
+                         ConstantInt::getTrue(Fork->getContext())));
+  for (PHINode &Phi : Exit->phis())
+    Phi.addIncoming(Constant::getNullValue(Phi.getType()), Fork);
+}
+
+static bool hasCallsOutsideLoops(Function &F, LoopInfo &LI) {
+  return any_of(F, [&](BasicBlock &BB) {
+    return !LI.getLoopFor(&BB) && any_of(BB, IsaPred<MemIntrinsic>);
+  });
 }
 
 /// The first run of outermost nests that needs it.
@@ -132,12 +159,18 @@ bool gatherExits(Function &F, FunctionAnalysisManager &FAM) {
       Entry = Wider;
       Inside = std::move(More);
     }
-    if (!Inside.empty() && !usedElsewhere(Inside) &&
-        !hasPlainRegion(Entry, Inside,
-                        FAM.getResult<PostDominatorTreeAnalysis>(F)) &&
-        gather(Inside, DT)) {
+    if (Inside.empty() || usedElsewhere(Inside, false))
+      continue;
+    bool Encloses = hasCallsOutsideLoops(F, LI) && !usedElsewhere(Inside, true);
+    if (!Encloses &&
+        hasPlainRegion(Entry, Inside,
+                       FAM.getResult<PostDominatorTreeAnalysis>(F)))
+      continue;
+    if (BasicBlock *Exit = gather(Inside, DT)) {
       // What comes before the nests stays out of their region.
-      SplitBlock(Entry, Entry->getTerminator());
+      BasicBlock *Start = SplitBlock(Entry, Entry->getTerminator());
+      if (Encloses)
+        enclose(Entry, Start, Exit);
       FAM.invalidate(F, PreservedAnalyses::none());
       return true;
     }

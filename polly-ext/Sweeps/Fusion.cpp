@@ -71,7 +71,7 @@ bool Planner::merge(Stage &First, const Stage &Second, OpenEdges &Open) {
                              Theirs = perfectLoops(Second);
   std::vector<Walker> Walkers;
   if (Mine.empty() || Mine.size() != Theirs.size() ||
-      !addWalkers(M, First, 0, Walkers) || !addWalkers(M, Second, 1, Walkers))
+      !addWalkers(First, 0, Walkers) || !addWalkers(Second, 1, Walkers))
     return false;
   SmallPtrSet<const ScopArrayInfo *, 16> Arrays;
   for (const Walker &W : Walkers) {
@@ -220,8 +220,8 @@ bool Planner::fuseFrom(std::vector<Stage> &Parts, unsigned First,
                        OpenEdges &Open) {
   std::vector<Walker> All;
   SmallVector<unsigned> Ends;
-  for (unsigned At = First;
-       At < Parts.size() && addWalkers(M, Parts[At], At, All); ++At)
+  for (unsigned At = First; At < Parts.size() && addWalkers(Parts[At], At, All);
+       ++At)
     Ends.push_back(All.size());
   if (Ends.size() < 2)
     return false;

@@ -4,6 +4,11 @@
 
 namespace pollyforward::sweeps {
 
+ArrayRef<Affine> Walker::subscripts(unsigned Access) const {
+  const std::optional<AffineList> &All = Facts->Accesses[Access].Subscripts;
+  return All ? ArrayRef<Affine>(*All) : ArrayRef<Affine>();
+}
+
 double Walker::instances() const {
   double Count = 1;
   for (unsigned Dim : Dims)
@@ -14,35 +19,15 @@ double Walker::instances() const {
 SmallVector<unsigned, 4> Walker::countersOf(unsigned Access, bool Inner) const {
   return filter_to_vector<4>(seq(Facts->depth()), [&](unsigned Dim) {
     return is_contained(Dims, Dim) == Inner &&
-           any_of(Subscripts[Access], [&](const std::optional<Affine> &Each) {
-             return Each && Each->dim(Dim);
-           });
+           any_of(subscripts(Access),
+                  [&](const Affine &Each) { return Each.dim(Dim); });
   });
 }
 
-/// One by one, so that `u[t % 2][i][j]` keeps its rows and columns.
-static SmallVector<std::optional<Affine>, 2>
-subscriptsOf(const AccessFacts &Access, const Model &M) {
-  if (Access.Subscripts)
-    return {Access.Subscripts->begin(), Access.Subscripts->end()};
-  SmallVector<std::optional<Affine>, 2> Result;
-  isl::map Relation = Access.MA->getLatestAccessRelation();
-  unsigned Rank = Access.Array->getNumberOfDimensions();
-  for (unsigned Dim = 0; Dim < Rank; ++Dim) {
-    auto One =
-        linearize(Relation.project_out(isl::dim::out, Dim + 1, Rank - Dim - 1)
-                      .project_out(isl::dim::out, 0, Dim)
-                      .coalesce(),
-                  M.Params);
-    Result.push_back(One ? std::optional(One->front()) : std::nullopt);
-  }
-  return Result;
-}
-
-bool addWalkers(const Model &M, const Stage &Part, unsigned Index,
+bool addWalkers(const Stage &Part, unsigned Index,
                 std::vector<Walker> &Walkers) {
   for (const StatementFacts *Facts : Part.Statements) {
-    Walker W{Facts, Index, {}, {}};
+    Walker W{Facts, Index, {}};
     for (const Stage *At = &Part; At->isLoop();
          At = &*find_if(At->Body,
                         [&](const Stage &Next) { return Next.has(Facts); })) {
@@ -52,8 +37,6 @@ bool addWalkers(const Model &M, const Stage &Part, unsigned Index,
       if (Dim >= 0 && !is_contained(W.Dims, Dim))
         W.Dims.push_back(Dim);
     }
-    for (const AccessFacts &Access : Facts->Accesses)
-      W.Subscripts.push_back(subscriptsOf(Access, M));
     Walkers.push_back(std::move(W));
   }
   return true;
@@ -75,31 +58,34 @@ void Axis::placeArrays(const Walker &W) {
   int Dim = Position.lastDim();
   if (Dim < 0)
     return;
-  for (auto [Access, Subscripts] : zip(W.Facts->Accesses, W.Subscripts))
-    for (auto [Index, Subscript] : enumerate(Subscripts)) {
-      int64_t Step = Subscript ? Subscript->dim(Dim) : 0;
+  for (auto [At, Access] : enumerate(W.Facts->Accesses))
+    for (auto [Index, Subscript] : enumerate(W.subscripts(At))) {
+      int64_t Step = Subscript.dim(Dim);
       if (!Step || Position.dim(Dim) % Step)
         continue;
       int64_t Factor = Position.dim(Dim) / Step;
-      Arrays.try_emplace(
-          Access.Array, Place{static_cast<unsigned>(Index), Factor,
-                              withoutCounters(Position - *Subscript * Factor)});
+      Arrays.try_emplace(Access.Array,
+                         Place{static_cast<unsigned>(Index), Factor,
+                               withoutCounters(Position - Subscript * Factor)});
     }
 }
 
-/// By the access that covers most of the grid; among equals, by a write.
+/// By the access that covers most of the grid; among equals, by one that no
+/// parameter displaces, and then by a write.
 std::optional<Affine> Axis::positionOf(const Walker &W) const {
   std::optional<Affine> Best;
-  std::pair<size_t, bool> BestRank;
+  std::tuple<size_t, bool, bool> BestRank;
   for (auto [Index, Access] : enumerate(W.Facts->Accesses)) {
     auto Known = Arrays.find(Access.Array);
-    if (Known == Arrays.end())
+    if (Known == Arrays.end() || !Access.Subscripts)
       continue;
     const Place &P = Known->second;
-    const std::optional<Affine> &Subscript = W.Subscripts[Index][P.Subscript];
-    std::pair Rank(W.countersOf(Index).size(), Access.MA->isWrite());
-    if (Subscript && (!Best || Rank > BestRank)) {
-      Best = *Subscript * P.Factor + P.Offset;
+    Affine Position = W.subscripts(Index)[P.Subscript] * P.Factor + P.Offset;
+    std::tuple Rank(W.countersOf(Index).size(),
+                    withoutCounters(Position).isConstant(),
+                    Access.MA->isWrite());
+    if (!Best || Rank > BestRank) {
+      Best = Position;
       BestRank = Rank;
     }
   }

@@ -22,9 +22,9 @@ struct Walker {
   unsigned Part;
   /// Its counters that the loops of that stage run over, outermost first.
   SmallVector<unsigned, 4> Dims;
-  /// The subscripts of each access; none for one that is not affine.
-  SmallVector<SmallVector<std::optional<Affine>, 2>, 4> Subscripts;
 
+  /// Empty if they are not affine.
+  ArrayRef<Affine> subscripts(unsigned Access) const;
   /// Estimated for one run of the stage.
   double instances() const;
   /// Its counters that the access moves with, among Dims or else outside them.
@@ -32,7 +32,7 @@ struct Walker {
 };
 
 /// False if the stage is tiled already.
-bool addWalkers(const Model &M, const Stage &Part, unsigned Index,
+bool addWalkers(const Stage &Part, unsigned Index,
                 std::vector<Walker> &Walkers);
 
 /// The statement that runs most often.

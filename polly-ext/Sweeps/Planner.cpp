@@ -17,7 +17,7 @@ constexpr int64_t StripBytes = 16384;
 constexpr int64_t StripRows = 4, PlaneRows = 24;
 /// How far the last time step of a tile lags behind the first, for grids of
 /// one, two and more dimensions. So much more must stay in the cache.
-constexpr int64_t TileLags[] = {256, 16, 8};
+constexpr int64_t TileLags[] = {256, 32, 8};
 constexpr int64_t MaxSteps = 64;
 
 /// Grids up to this size run as well from the caches without us. The tiles of a
@@ -62,6 +62,9 @@ bool Planner::promises(const Traffic &Flow, double Share) {
   // The estimate is a rough one.
   constexpr double LeastShare = 0.13;
   if (Flow.GridDims.empty() || !Flow.PointBytes || !(Share >= LeastShare))
+    return false;
+  // The back end cannot tell LLVM that such a loop vectorises.
+  if (!Flow.Regular)
     return false;
   // One row of a matrix stays in the cache, whatever the size of the matrix.
   if (Flow.GridDims.size() == 1 && walksMatrix(M))

@@ -2,8 +2,9 @@
 //
 // An array whose address changes with each step cannot be modelled. After a
 // whole turn of the rotation it has not changed, so in a loop unrolled by that
-// many steps each sweep has its fixed arrays. A buffer that each step allocates
-// afresh, as Fortran does for an array expression, can be the same one in all.
+// many steps each sweep has its fixed arrays; likewise for `u[t % 2]`. A buffer
+// that each step allocates afresh, as Fortran does for an array expression, can
+// be the same one in all.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,6 +14,7 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -47,6 +49,40 @@ static unsigned periodOf(const Loop &L) {
   return Period;
 }
 
+/// Whether an address in \p L depends on the parity of its counter, or on an
+/// index that it flips.
+static bool alternates(const Loop &L, ScalarEvolution &SE) {
+  using namespace PatternMatch;
+  auto Flips = [&](const SCEV *Part) {
+    if (auto *Walk = dyn_cast<SCEVAddRecExpr>(Part))
+      return Walk->getLoop() == &L && Walk->getType()->isIntegerTy(1);
+    auto *Unknown = dyn_cast<SCEVUnknown>(Part);
+    auto *Phi = Unknown ? dyn_cast<PHINode>(Unknown->getValue()) : nullptr;
+    return Phi && Phi->getParent() == L.getHeader() &&
+           match(Phi->getIncomingValueForBlock(L.getLoopLatch()),
+                 m_CombineOr(m_Xor(m_Specific(Phi), m_ConstantInt()),
+                             m_Sub(m_ConstantInt(), m_Specific(Phi))));
+  };
+  return any_of(L.blocks(), [&](BasicBlock *BB) {
+    return any_of(*BB, [&](Instruction &Inst) {
+      Value *Pointer = getLoadStorePointerOperand(&Inst);
+      return Pointer && SCEVExprContains(SE.getSCEV(Pointer), Flips);
+    });
+  });
+}
+
+/// Puts in the parities that unrolling has fixed.
+static void foldParities(Loop &L, ScalarEvolution &SE) {
+  SE.forgetLoop(&L);
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &Inst : make_early_inc_range(*BB))
+      if (isa<BinaryOperator>(Inst) && SE.isSCEVable(Inst.getType()))
+        if (auto *Fixed = dyn_cast<SCEVConstant>(SE.getSCEV(&Inst))) {
+          Inst.replaceAllUsesWith(Fixed->getValue());
+          Inst.eraseFromParent();
+        }
+}
+
 /// Whether \p Copies of the body could be one SCoP.
 static bool mayBeModelled(Loop &L, unsigned Copies, ScalarEvolution &SE) {
   unsigned Accesses = 0;
@@ -78,8 +114,12 @@ bool unrollSwaps(Function &F, FunctionAnalysisManager &FAM) {
     if (L->isInnermost() || !L->getLoopLatch() ||
         (!Rotating.empty() && Rotating.back().first->contains(L)))
       continue;
-    if (unsigned Period = periodOf(*L);
-        Period > 1 && mayBeModelled(*L, Period, SE))
+    unsigned Period = periodOf(*L);
+    // Two rows that take turns stay in the cache, and gain from other moves.
+    if (!Period && any_of(*L, [](Loop *Sub) { return !Sub->isInnermost(); }) &&
+        alternates(*L, SE))
+      Period = 2;
+    if (Period > 1 && mayBeModelled(*L, Period, SE))
       Rotating.emplace_back(L, Period);
   }
   if (Rotating.empty())
@@ -92,8 +132,10 @@ bool unrollSwaps(Function &F, FunctionAnalysisManager &FAM) {
     Options.Count = Period;
     Options.Runtime = Options.AllowExpensiveTripCount = true;
     Options.SCEVExpansionBudget = SCEVCheapExpansionBudget;
-    UnrollLoop(L, Options, &LI, &SE, &DT, &AC,
-               &FAM.getResult<TargetIRAnalysis>(F), nullptr, true);
+    if (UnrollLoop(L, Options, &LI, &SE, &DT, &AC,
+                   &FAM.getResult<TargetIRAnalysis>(F), nullptr,
+                   true) == LoopUnrollResult::PartiallyUnrolled)
+      foldParities(*L, SE);
   }
   FAM.invalidate(F, PreservedAnalyses::none());
   return true;

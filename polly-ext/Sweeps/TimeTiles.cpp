@@ -34,7 +34,7 @@ static bool revisitsGrid(ArrayRef<Walker> Walkers, const Row &Time,
 bool Planner::tileInTime(Stage &Time, OpenEdges &Open) {
   std::vector<Walker> Walkers;
   for (auto [Index, Part] : enumerate(Time.Body))
-    if (!addWalkers(M, Part, Index, Walkers))
+    if (!addWalkers(Part, Index, Walkers))
       return false;
   const Walker &Seed = busiest(Walkers);
   const Row Steps = *Time.Linear;

@@ -41,12 +41,13 @@ Traffic::Traffic(const Model &M, ArrayRef<Walker> Walkers, const Axis &Along)
     for (auto [Index, Access] : enumerate(W.Facts->Accesses)) {
       if (!Access.Array->isArrayKind() || M.Scratch.contains(Access.Array))
         continue;
+      Regular &= Access.Subscripts || W.Dims.size() < GridDims.size();
       // A window such as a[i + k] moves no more than its longest loop does.
       SmallVector<double, 4> Trips;
       for (unsigned Dim : W.countersOf(Index))
         Trips.push_back(static_cast<double>(W.Facts->Trips[Dim]));
       sort(Trips, std::greater<>());
-      Trips.truncate(std::min(Trips.size(), W.Subscripts[Index].size()));
+      Trips.truncate(std::min(Trips.size(), W.subscripts(Index).size()));
       double Bytes = Access.Array->getElemSizeInBytes();
       for (double Count : Trips)
         Bytes *= Count;

@@ -18,6 +18,8 @@ struct Traffic {
   double Apart = 0, Together = 0;
   /// Whether one of the stages writes an array that another touches.
   bool PassesOn = false;
+  /// Whether all subscripts in the loops over the grid are affine.
+  bool Regular = true;
   /// Bytes of all the arrays for one point of the grid.
   int64_t PointBytes = 0;
   /// The loops of the busiest statement that move along the grid.
