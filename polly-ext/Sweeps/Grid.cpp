@@ -70,8 +70,8 @@ void Axis::placeArrays(const Walker &W) {
     }
 }
 
-/// By the access that covers most of the grid; among equals, by one that no
-/// parameter displaces, and then by a write.
+/// By the access that covers most of the grid; among equals, by one that is
+/// not displaced to another plane, and then by a write.
 std::optional<Affine> Axis::positionOf(const Walker &W) const {
   std::optional<Affine> Best;
   std::tuple<size_t, bool, bool> BestRank;
@@ -82,7 +82,8 @@ std::optional<Affine> Axis::positionOf(const Walker &W) const {
     const Place &P = Known->second;
     Affine Position = W.subscripts(Index)[P.Subscript] * P.Factor + P.Offset;
     std::tuple Rank(W.countersOf(Index).size(),
-                    withoutCounters(Position).isConstant(),
+                    withoutCounters(Position).isConstant() &&
+                        std::abs(Position.Constant) <= MaxRowLag,
                     Access.MA->isWrite());
     if (!Best || Rank > BestRank) {
       Best = Position;

@@ -16,6 +16,10 @@ namespace pollyforward::sweeps {
 /// What runs less often than this beside a sweep is no sweep itself.
 constexpr double SmallShare = 1.0 / 16;
 
+/// The most rows, or elements of a single row, that one sweep or time step may
+/// lag behind the one before.
+constexpr int64_t MaxRowLag = 8, MaxElementLag = 64;
+
 /// A statement in one of several neighbouring stages.
 struct Walker {
   const StatementFacts *Facts;

@@ -55,10 +55,6 @@ private:
   bool OverBudget = false;
 };
 
-/// The most rows, or elements of a single row, that one sweep or time step may
-/// lag behind the one before.
-constexpr int64_t MaxRowLag = 8, MaxElementLag = 64;
-
 } // namespace pollyforward::sweeps
 
 #endif

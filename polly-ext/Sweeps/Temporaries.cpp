@@ -12,10 +12,8 @@
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Registers/LoopTree.h"
 #include "polly-ext/Support/Options.h"
+#include "polly-ext/Sweeps/Objects.h"
 #include "polly-ext/Sweeps/Sweeps.h"
-#include "llvm/Analysis/MemoryBuiltins.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/Analysis/ValueTracking.h"
 
 namespace pollyforward {
 using namespace sweeps;
@@ -23,97 +21,17 @@ using namespace sweeps;
 /// A window of more rows saves too little.
 constexpr int64_t MaxWindow = 256;
 
-/// The object that \p Base is the start of. A container's may also be null.
-static Instruction *allocationOf(Value *Base, const TargetLibraryInfo &TLI) {
-  if (auto *Phi = dyn_cast<PHINode>(Base)) {
-    auto Objects = filter_to_vector(Phi->operand_values(), [](Value *V) {
-      return !isa<ConstantPointerNull>(V);
-    });
-    Base = !Objects.empty() && all_equal(Objects) ? Objects.front() : Base;
-  }
-  return isa<AllocaInst>(Base) ||
-                 (isNoAliasCall(Base) && isAllocLikeFn(Base, &TLI))
-             ? cast<Instruction>(Base)
-             : nullptr;
-}
-
-/// Whether \p Address, a pointer as an integer, is only used for distances
-/// within \p Object. A container finds its size that way.
-static bool onlyMeasures(Instruction &Address, Value *Object) {
-  auto IsInside = [&](Value *Operand) {
-    auto *Cast = dyn_cast<PtrToIntInst>(Operand);
-    if (!Cast)
-      return false;
-    SmallVector<const Value *> Objects;
-    getUnderlyingObjects(Cast->getPointerOperand(), Objects);
-    return all_of(Objects, [&](const Value *Each) {
-      return Each == Object || isa<ConstantPointerNull>(Each);
-    });
-  };
-  return all_of(Address.users(), [&](User *Use) {
-    return cast<Instruction>(Use)->getOpcode() == Instruction::Sub &&
-           all_of(Use->operand_values(), IsInside);
-  });
-}
-
-/// Whether the modelled loads of \p Array are all that can read its object, and
-/// its modelled stores all that write it during the SCoP.
-static bool isPrivate(const ScopArrayInfo *Array, Scop &S,
-                      const TargetLibraryInfo &TLI) {
-  Instruction *Object = allocationOf(Array->getBasePtr(), TLI);
-  if (!Object || S.contains(Object))
-    return false;
-  for (InvariantEquivClassTy &Class : S.getInvariantAccesses())
-    for (MemoryAccess *MA : Class.InvariantAccesses)
-      if (MA->getLatestScopArrayInfo() == Array)
-        return false;
-  ScalarEvolution &SE = *S.getSE();
-  const SCEV *Base = SE.getSCEV(Array->getBasePtr());
-  SetVector<Value *> Pointers;
-  Pointers.insert(Object);
-  for (unsigned Next = 0; Next < Pointers.size(); ++Next)
-    for (User *Derived : Pointers[Next]->users())
-      if (isa<GetElementPtrInst, PHINode, SelectInst>(Derived))
-        Pointers.insert(Derived);
-  for (Value *Pointer : Pointers)
-    for (Use &U : Pointer->uses()) {
-      auto *User = cast<Instruction>(U.getUser());
-      if (Pointers.contains(User))
-        continue;
-      auto *Call = dyn_cast<CallBase>(User);
-      bool Stores =
-          isa<StoreInst>(User)
-              ? U.getOperandNo() == StoreInst::getPointerOperandIndex()
-              : isa<MemSetInst>(User);
-      bool Harmless = false;
-      if (isa<PtrToIntInst>(User))
-        Harmless = onlyMeasures(*User, Object);
-      else if (isa<ICmpInst>(User) || User->isLifetimeStartOrEnd())
-        Harmless = true;
-      else if (User->isVolatile() || User->isAtomic())
-        Harmless = false;
-      else if (S.contains(User))
-        Harmless = !Call && (Stores || isa<LoadInst>(User)) &&
-                   SE.getPointerBase(SE.getSCEV(U)) == Base;
-      else
-        Harmless = Stores || (Call && getFreedOperand(Call, &TLI) == U);
-      if (!Harmless)
-        return false;
-    }
-  return true;
-}
-
 namespace {
 
-struct Touch {
+struct Contact {
   const StatementFacts *Facts;
   const AccessFacts *Access;
 };
 
 } // namespace
 
-static SmallVector<Touch> touchesOf(const ScopArrayInfo *Array, Model &M) {
-  SmallVector<Touch> Result;
+static SmallVector<Contact> touchesOf(const ScopArrayInfo *Array, Model &M) {
+  SmallVector<Contact> Result;
   for (ScopStmt &Stmt : M.S)
     for (const AccessFacts &Access : M.facts(&Stmt).Accesses)
       if (Access.Array == Array)
@@ -122,8 +40,8 @@ static SmallVector<Touch> touchesOf(const ScopArrayInfo *Array, Model &M) {
 }
 
 /// Whether each access is to one whole element at or after the array's start.
-static bool arePlain(ArrayRef<Touch> Touches, const DataLayout &DL) {
-  return all_of(Touches, [&](const Touch &T) {
+static bool arePlain(ArrayRef<Contact> Touches, const DataLayout &DL) {
+  return all_of(Touches, [&](const Contact &T) {
     const AccessFacts &Access = *T.Access;
     return Access.Subscripts && Access.Ty &&
            DL.getTypeStoreSize(Access.Ty) ==
@@ -138,15 +56,15 @@ static bool arePlain(ArrayRef<Touch> Touches, const DataLayout &DL) {
 /// Whether a certain write precedes each read. \p Close keeps the pairs,
 /// { Writer[] -> Reader[] }, that count.
 static bool
-isWrittenFirst(ArrayRef<Touch> Touches, Scop &S,
+isWrittenFirst(ArrayRef<Contact> Touches, Scop &S,
                function_ref<isl::map(isl::map, ScopStmt *, ScopStmt *)> Close) {
   ProgramOrder Order(S, true);
-  return all_of(Touches, [&](const Touch &Read) {
+  return all_of(Touches, [&](const Contact &Read) {
     if (Read.Access->MA->isWrite())
       return true;
     // { Reader[] }
     isl::set Left = Read.Access->Elements.domain();
-    for (const Touch &Write : Touches) {
+    for (const Contact &Write : Touches) {
       if (!Write.Access->MA->isMustWrite() || Write.Access->Conditional)
         continue;
       ScopStmt *From = Write.Facts->Stmt, *To = Read.Facts->Stmt;
@@ -160,10 +78,10 @@ isWrittenFirst(ArrayRef<Touch> Touches, Scop &S,
 
 /// Whether all accesses are in the innermost loop of \p Nest, where each
 /// iteration has an element of its own.
-static bool isLocalTo(const Stage &Nest, ArrayRef<Touch> Touches) {
+static bool isLocalTo(const Stage &Nest, ArrayRef<Contact> Touches) {
   // { Iteration[] -> Element[] }
   isl::map All;
-  for (const Touch &T : Touches) {
+  for (const Contact &T : Touches) {
     if (!Nest.has(T.Facts))
       return false;
     AffineList Counters;
@@ -178,13 +96,11 @@ static bool isLocalTo(const Stage &Nest, ArrayRef<Touch> Touches) {
 
 void sweeps::findTemporaries(Model &M, ArrayRef<Stage> Merged) {
   Function &F = M.S.getFunction();
-  TargetLibraryInfoImpl Library(F.getParent()->getTargetTriple());
-  TargetLibraryInfo TLI(Library, &F);
   for (const ScopArrayInfo *Array : M.S.arrays()) {
     if (!Array->isArrayKind() || M.Scratch.contains(Array) ||
-        M.Env->Strided.contains(Array) || !isPrivate(Array, M.S, TLI))
+        M.Env->Strided.contains(Array) || !isPrivate(Array, M.S))
       continue;
-    SmallVector<Touch> Touches = touchesOf(Array, M);
+    SmallVector<Contact> Touches = touchesOf(Array, M);
     Budget Limit(M.S.getIslCtx(), options::stepBudget());
     if (Touches.empty() || !arePlain(Touches, F.getDataLayout()) ||
         !isWrittenFirst(Touches, M.S,
@@ -197,7 +113,7 @@ void sweeps::findTemporaries(Model &M, ArrayRef<Stage> Merged) {
     Action.Detail = "of one element";
     if (Local && M.Log.admit(Action))
       M.Scratch.insert(Array);
-    else if (Array->getNumberOfDimensions() > 1)
+    else
       M.Env->Windows[Array] = 0;
   }
 }
@@ -221,7 +137,7 @@ static isl::map scopeOf(const LoopTree &Tree, const ScopStmt *Stmt,
 /// value outlives one run of that loop. A row counts as live from the first
 /// iteration that touches it to the last, so the order inside does not matter.
 static std::optional<int64_t>
-liveRows(const LoopTree &Tree, ArrayRef<Touch> Touches, unsigned Level) {
+liveRows(const LoopTree &Tree, ArrayRef<Contact> Touches, unsigned Level) {
   auto InOneRun = [&](const isl::map &Pairs, ScopStmt *From, ScopStmt *To) {
     return Pairs.intersect(
         meetings(scopeOf(Tree, From, Level), scopeOf(Tree, To, Level)));
@@ -230,7 +146,7 @@ liveRows(const LoopTree &Tree, ArrayRef<Touch> Touches, unsigned Level) {
     return std::nullopt;
   // { Scope[] -> [Row] }
   isl::map Rows;
-  for (const Touch &T : Touches) {
+  for (const Contact &T : Touches) {
     isl::map Own = toMap(T.Access->Subscripts->front(), T.Facts->Domain.space())
                        .apply_domain(scopeOf(Tree, T.Facts->Stmt, Level + 1));
     Rows = &T == Touches.data() ? Own : Rows.unite(Own);
@@ -249,12 +165,18 @@ void foldTemporaries(LoopTree &Tree) {
   Model &M = Tree.M;
   if (!Tree.Regular)
     return;
+  for (const ScopArrayInfo *Array : M.Scratch)
+    leaveFillToOriginal(Array, M.S);
   for (auto &[Array, Window] : M.Env->Windows) {
-    SmallVector<Touch> Touches = touchesOf(Array, M);
+    leaveFillToOriginal(Array, M.S);
+    // A subscript that wraps around would keep its loop from vectorising.
+    if (Array->getNumberOfDimensions() < 2)
+      continue;
+    SmallVector<Contact> Touches = touchesOf(Array, M);
     // The loops around all accesses.
     std::optional<ArrayRef<TreeNode *>> Loops;
     for (const TreeNode *Node : Tree.Root->Statements)
-      if (any_of(Touches, [&](const Touch &T) {
+      if (any_of(Touches, [&](const Contact &T) {
             return T.Facts == Node->Place.Facts;
           })) {
         ArrayRef<TreeNode *> Own = Node->Loops;

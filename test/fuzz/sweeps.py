@@ -106,7 +106,7 @@ class Grid(frame.Writer):
             self.emit(f"observe({self.at(min(self.own), [f'{s} / 2' for s in self.sizes])});")
 
     def stencil(self) -> None:
-        form = self.pick(["in place", "two", "copy", "swap", "rotate", "fields"])
+        form = self.pick(["in place", "two", "copy", "swap", "rotate", "fields", "parity"])
         reach = self.pick([1, 1, MARGIN])
         spare = self.temporary() if form == "copy" and self.chance(0.6) else "B"
         spare = "fresh" if form == "copy" and spare == "B" and self.chance(0.6) else spare
@@ -115,9 +115,14 @@ class Grid(frame.Writer):
             "two": [("B", ["A"]), ("A", ["B"])],
             "copy": [(spare, ["A"])],
             "swap": [("v", ["u"])],
+            "parity": [("u[~t & 1]", ["u[t & 1]"])],
             "rotate": [("w", ["u", "v"])],
             "fields": [("A", ["A", "C"]), ("B", ["B", "C"]), ("C", ["A", "B", "C"])],
         }[form]
+        if form == "parity":
+            sizes = [" * ".join(self.sizes)] if self.flat else self.sizes
+            planes = "".join(f"[{size}]" for size in sizes)
+            self.emit(f"{self.element} (*u){planes} = (void *)A;")
         if form in ["swap", "rotate"]:
             for name, start in zip("uvw", "ABC"):
                 self.emit(f"{self.pointer(name)} = {start};")

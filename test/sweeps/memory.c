@@ -5,12 +5,15 @@
 // PLAIN: temporary resident 2
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 
 enum { H = 3000, W = 3000 };
 
 __attribute__((noinline)) void blur(int h, int w, float *image) {
   float *tmp = malloc(sizeof *tmp * h * w);
+  // Only the original code keeps this.
+  memset(tmp, 1, sizeof *tmp * h * w);
   for (int y = 0; y < h; y++)
     for (int x = 0; x < w - 1; x++) tmp[y * w + x] = image[y * w + x] + image[y * w + x + 1];
   for (int y = 1; y < h - 1; y++)

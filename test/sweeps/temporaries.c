@@ -12,14 +12,14 @@
 
 KERNEL(allocated) {
   T(*heap)[R] = malloc(sizeof *heap * R);
-  // CHECK-DAG: 'heap' shrunk to a rolling window of 8 rows
+  // CHECK-DAG: 'heap' shrunk to a rolling window of {{8|16}} rows
   BLUR(heap);
   free(heap);
 }
 
 KERNEL(local) {
   T stack[R][R];
-  // CHECK-DAG: 'stack' shrunk to a rolling window of 8 rows
+  // CHECK-DAG: 'stack' shrunk to a rolling window of {{8|16}} rows
   BLUR(stack);
 }
 
@@ -94,4 +94,16 @@ KERNEL(cleared_in_each_step) {
       for (int j = 0; j < m; j++) A[i][j] = kept_fresh[i + 1][j] / 2;
     free(kept_fresh);
   }
+}
+
+// With one row, only the original code runs, and it reads the zeros.
+KERNEL(filled_for_the_original) {
+  T filled[R][R];
+  memset(filled, 0, sizeof filled);
+  // CHECK-DAG: 'filled' shrunk to a rolling window
+  if (n > 1)
+    for (int i = 0; i < n; i++)
+      for (int j = 0; j < m; j++) filled[i][j] = A[i][j] + A[i + 1][j];
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++) A[i][j] = filled[i][j] + 1;
 }

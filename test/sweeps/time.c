@@ -81,3 +81,9 @@ KERNEL(rotated) {
     past = now, now = next, next = old;
   }
 }
+
+KERNEL(by_parity) {
+  T(*u)[R / 2][R] = (void *)A;
+  // CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}} tiled in time by 3 steps, skewed by 2
+  STEPS for (int i = 1; i < R / 2 - 1; i++) for (int j = 1; j < n; j++) u[(t + 1) % 2][i][j] = AROUND(u[t % 2]);
+}
