@@ -20,8 +20,8 @@
 #include "polly/MaximalStaticExpansion.h"
 #include "polly/ScheduleOptimizer.h"
 #include "polly/Simplify.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
 
 namespace pollyforward {
 namespace {
@@ -79,11 +79,12 @@ void registerStep(ExtensionPoint Point, StringRef Name,
 void ScopDriver::sayUnchecked(StringRef Step, StringRef Why) {
   std::string Text = formatv("step '{0}': {1}", Step, Why);
   Function &F = S.getFunction();
-  // This one is printed without -Rpass-analysis too.
-  OptimizationRemarkEmitter(&F).emit(
-      OptimizationRemarkAnalysis(OptimizationRemarkAnalysis::AlwaysPrint,
-                                 "Unchecked", Record.Loc, &F.getEntryBlock())
-      << "polly-forward-verify gave up on " + Text);
+  // The report has the later steps too.
+  if (Record.Unchecked.empty())
+    F.getContext().diagnose(DiagnosticInfoGeneric(
+        "polly-forward-verify: in function '" + F.getName() + "', gave up on " +
+            Text,
+        DS_Warning));
   Record.Unchecked.push_back(std::move(Text));
 }
 

@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "polly-ext/Analysis/Conflicts.h"
 #include "polly-ext/Forward/ActionTable.h"
 #include "polly-ext/Forward/Forward.h"
 #include "polly-ext/Forward/Variables.h"
@@ -69,7 +70,7 @@ static MemoryAccess *findIntruder(MemoryAccess *Store, const Variable &Var,
       if (MA != Store && !(Early && MA->isRead()) &&
           MA->getLatestScopArrayInfo() == Store->getLatestScopArrayInfo() &&
           !provedEmpty(
-              sameOuter(meetings(Home, touchedElements(MA)), Var.PrivateDepth)))
+              conflictingRuns(Home, touchedElements(MA), Var.PrivateDepth)))
         return MA;
   }
   return nullptr;

@@ -9,6 +9,25 @@ namespace pollyforward {
 
 /// isl operations for reading one formula, or the whole order.
 constexpr unsigned long ReadingBudget = 5'000'000;
+/// The proof is in exact integers and the code in 64 bits. With these bounds on
+/// the numbers of an order, sizes of 2^40 leave room.
+constexpr uint64_t MaxFactor = 1 << 12, MaxConstant = uint64_t{1} << 40;
+
+/// \p Formula is as isl prints it, with each factor before its variable.
+static void requireSmallNumbers(StringRef Formula, const Item &At,
+                                Document &File) {
+  auto InWord = [](char C) { return isAlnum(C) || C == '_'; };
+  while (!(Formula = Formula.drop_until(InWord)).empty()) {
+    StringRef Word = Formula.take_while(InWord);
+    StringRef Digits = Word.take_while(isDigit);
+    Formula = Formula.drop_front(Word.size());
+    bool Factor = Digits != Word || Formula.starts_with("*");
+    uint64_t Number = 0;
+    if (!Digits.empty() && (Digits.getAsInteger(10, Number) ||
+                            Number > (Factor ? MaxFactor : MaxConstant)))
+      File.fail(At, "the number " + Digits + " might make a counter overflow");
+  }
+}
 
 PlanReader::PlanReader(StringRef Text, Model &M, StringRef Fingerprint)
     : File(Text), M(M), Own(M) {
@@ -172,6 +191,8 @@ isl::union_set PlanReader::readInstances(const Item &Entry) {
     const Item *Where = Entry.find("where");
     isl::set Part = Where ? condition(*Where, notation(Stmt))
                           : isl::set::universe(M.facts(Stmt).Domain.space());
+    if (Where && !Part.is_null())
+      requireSmallNumbers(notation(Stmt).print(Part), *Where, File);
     return Part.is_null() ? All : isl::union_set(Part);
   }
   File.allowKeys(Entry, {"loop", "form", "body"});
@@ -190,8 +211,10 @@ isl::schedule_node PlanReader::readLoop(isl::schedule_node Node,
   isl::union_set Inside = readInstances(Entry);
   for (const Item &Row : File.table(Rows))
     if (ScopStmt *Stmt = statement(Row, Row.Key))
-      if (isl::pw_aff Value = function(Row, notation(Stmt)); !Value.is_null())
+      if (isl::pw_aff Value = function(Row, notation(Stmt)); !Value.is_null()) {
+        requireSmallNumbers(notation(Stmt).print(Value), Row, File);
         Counter = Counter.union_add(Value);
+      }
   for (ScopStmt *Stmt : Own.statements())
     if (!Rows.find(Own.statement(Stmt)) &&
         !provedEmpty(Inside.extract_set(Stmt->getDomainSpace())))

@@ -32,6 +32,7 @@ private:
   void requireAll(ArrayRef<LaneOf> Found, ArrayRef<TreeNode *> Statements,
                   Jams Around, const TreeNode &Culprit);
   void proveNothingLeftOver(const PlanNode &Span, Jams Around);
+  void requireSharedStorageKnown(const TreeNode &Loop, const InnerLoop &Body);
   void proveJam(const TreeNode &Loop, Jams Around);
   void proveLanesInOrder(const TreeNode &Loop, const TreeNode &From,
                          const TreeNode &To, Polyhedron &Pairs, const Runs &X,
@@ -151,6 +152,17 @@ void NodeProof::proveNothingLeftOver(const PlanNode &Span, Jams Around) {
       }
 }
 
+/// Different elements of a buffer that each iteration reuses have one address,
+/// so neither registers nor hints may tell them apart.
+void NodeProof::requireSharedStorageKnown(const TreeNode &Loop,
+                                          const InnerLoop &Body) {
+  for (const ScratchLayout &Buffer : Tree.Layouts)
+    for (const Stream &S : Body.Streams)
+      if (S.Array == Buffer.Array && !S.Local &&
+          is_contained(Buffer.Scope, &Loop))
+        P.refute(&Body, "the registers were planned for other buffers");
+}
+
 Executed NodeProof::visitSpan(const PlanNode &Span, Jams Around) {
   const TreeNode &Loop = *Span.Source;
   SmallVector<TreeNode *, 4> Statements(Loop.Statements);
@@ -203,6 +215,8 @@ Executed NodeProof::visitSpan(const PlanNode &Span, Jams Around) {
   if (Singles) {
     Executed Body =
         proveRuns(Singles->Children.front(), Loop.Statements, Around);
+    if (Singles->Body)
+      requireSharedStorageKnown(Loop, *Singles->Body);
     if (Singles->Body && Loop.Innermost && P.open())
       proveRegisters(P, Span, *Singles, lanesOf(Around, Loop.depth() + 1, true),
                      Body);

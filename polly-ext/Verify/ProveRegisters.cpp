@@ -45,6 +45,10 @@ private:
   void forbidInLoop(const Polyhedron &Bad, const Event &A, const Runs &X,
                     const Event &B, const Runs &Y, const void *Culprit,
                     const char *Fault);
+  bool isStrided(const Event &Each) const {
+    auto Element = Each.Statement->Place.subscripts(Each.Ref->Access);
+    return !Element || std::abs(Element->back().dim(Depth)) > 1;
+  }
   const Stream &streamOf(const Event &Each) const {
     return Body.Streams[Each.Ref->StreamIndex];
   }
@@ -293,8 +297,13 @@ void RegisterProof::proveApart(const Event &A, const Event &B) {
         forbidInLoop(Pairs.whereLess(Later(Depth) * Sign, {}), A, X, B, Y,
                      &Body,
                      "{0} and {1}, in iterations that are called independent");
+    Pairs.requireZero(Later(Depth));
+    if (Independent && &A != &B && isStrided(A) && isStrided(B) &&
+        !Pairs.provedEmpty() && !provedEmpty(Pairs.toSet(P.M.Params)))
+      P.giveUp(&Body, "in a loop called independent, LLVM may reorder strided "
+                      "accesses within one iteration");
     if (Packed)
-      forbidInLoop(Pairs.requireZero(Later(Depth)), A, X, B, Y, &Body,
+      forbidInLoop(Pairs, A, X, B, Y, &Body,
                    "in packed lanes, {1} before {0}, but the source has them "
                    "the other way round");
   }
