@@ -34,16 +34,26 @@ Align Model::alignmentOf(const ScopArrayInfo *Array) const {
 }
 
 const StatementFacts &Model::facts(ScopStmt *Stmt) {
-  std::unique_ptr<StatementFacts> &Entry = Facts[Stmt];
-  if (Entry)
-    return *Entry;
-  Entry = std::make_unique<StatementFacts>(*Stmt, Params);
-  if (!Stmt->isCopyStmt() && Env->Borders.contains(Stmt->getEntryBlock())) {
-    constexpr double BorderShare = 0.01;
-    Entry->Instances *= BorderShare;
-    Entry->Density *= BorderShare;
-  }
-  return *Entry;
+  if (auto Found = Facts.find(Stmt); Found != Facts.end())
+    return *Found->second;
+  auto IsBorder = [&](ScopStmt &Each) {
+    return !Each.isCopyStmt() && Env->Borders.contains(Each.getEntryBlock());
+  };
+  auto New = std::make_unique<StatementFacts>(*Stmt, Params);
+  // A border's own domain says little; it is a small part of its loops.
+  for (ScopStmt &Interior : S)
+    if (IsBorder(*Stmt) && !IsBorder(Interior) && !Interior.isCopyStmt() &&
+        Interior.getSurroundingLoop() == Stmt->getSurroundingLoop()) {
+      constexpr double BorderShare = 0.01;
+      const StatementFacts &Whole = facts(&Interior);
+      if (Whole.Instances * BorderShare >= New->Instances)
+        continue;
+      New->Counts = Whole.Counts;
+      New->Trips = Whole.Trips;
+      New->Instances = Whole.Instances * BorderShare;
+      New->Density = Whole.Density * BorderShare;
+    }
+  return *(Facts[Stmt] = std::move(New));
 }
 
 } // namespace pollyforward
