@@ -79,7 +79,7 @@ RegionDriver::RegionDriver(Attempts &Work)
                                           wantsInvariantLoads(LI, SE))) {
   if (!Steps.runs(Step::Recover))
     return;
-  Polly.ErrnoCalls = findMathCalls(F, LI, TLI);
+  Polly.HiddenCalls = findMathCalls(F, LI, TLI);
   FunctionState State(F, FAM, Log);
   if (Steps.runs(Step::Sizes))
     Indices = respellFlatIndices(State);

@@ -3,8 +3,10 @@
 #include "polly-ext/Driver.h"
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/Packs.h"
+#include "polly-ext/Lift/Lift.h"
 #include "polly-ext/Model/Gate.h"
 #include "polly-ext/Plan/Files.h"
+#include "polly-ext/Prepare/Addresses.h"
 #include "polly-ext/Prepare/Draft.h"
 #include "polly-ext/Prepare/Prepare.h"
 #include "polly-ext/Regions.h"
@@ -37,7 +39,9 @@ bool PollyForwardPass::prepare(Function &F, FunctionAnalysisManager &FAM,
   FunctionState State(F, FAM, Log);
   if (Steps.runs(Step::Recover)) {
     Changed |= recomputeAddresses(State);
-    Changed |= splitAccesses(State);
+    Changed |= splitAccesses(State, [&](Loop &L) {
+      return liftsNests(Steps) && hasBorder(L, FAM, Log);
+    });
     ExpandedCalls |= expandMemoryCalls(State);
     Changed |= ExpandedCalls;
   }

@@ -31,7 +31,7 @@ public:
     set(PollyInvariantLoadHoisting, For.HoistLoads);
     if (For.Steps.runs(Step::Sizes))
       setDefault("polly-ignore-inbounds", true);
-    for (CallInst *Call : For.ErrnoCalls) {
+    for (CallInst *Call : For.HiddenCalls) {
       Hidden.emplace_back(Call, Call->getAttributes());
       Call->setDoesNotAccessMemory();
     }

@@ -38,8 +38,8 @@ public:
   /// \p WholeBlocks, blocks are not split into statements.
   std::unique_ptr<Scop> model(Region &R, bool WholeBlocks);
 
-  /// These only set errno, and look pure while Polly works.
-  SmallVector<CallInst *> ErrnoCalls;
+  /// These look pure while Polly works; the caller answers for their effects.
+  SmallVector<CallInst *> HiddenCalls;
   RegionInfo Regions;
   ScopDetection Detection;
 

@@ -44,6 +44,7 @@ private:
   Value *emitAs(const Polynomial &P, Type *Ty);
   Value *emitAccess(Instruction &Inst, bool InInterior);
   void emitInstruction(Instruction &Inst, bool InInterior);
+  void keepOrder(CallInst *Call, AllocaInst *&Token);
   void emitStretch(const Stretch &Each);
   void leave(BasicBlock *From, BasicBlock *To);
   BasicBlock *target(BasicBlock *From, BasicBlock *To);
@@ -66,8 +67,9 @@ private:
   DenseMap<unsigned, AllocaInst *> Counters;
   /// The element that holds a member of an accumulator.
   DenseMap<Value *, AllocaInst *> Sums;
-  /// Written after each call that sets errno, if their order matters.
-  AllocaInst *Errno = nullptr;
+  /// Written after each call that sets errno, if their order matters, and after
+  /// each irregular access to an array that is written.
+  AllocaInst *Errno = nullptr, *Scattered = nullptr;
   /// For a split loop, the start and the end of the loops around its last
   /// digit.
   DenseMap<const Loop *, std::pair<BasicBlock *, BasicBlock *>> Wrappers;
@@ -216,26 +218,37 @@ Value *CleanNest::Builder::emitAccess(Instruction &Inst, bool InInterior) {
   Instruction *&Touch = Nest.Touches[Found - Arrays.Places.begin()];
   Align Alignment = getLoadStoreAlignment(&Inst);
   Type *Ty = getLoadStoreType(&Inst);
-  if (auto *Store = dyn_cast<StoreInst>(&Inst))
-    return Touch = IR.CreateAlignedStore(get(Store->getValueOperand()),
-                                         Nest.Bases[*Found->Array], Alignment);
+  auto *Store = dyn_cast<StoreInst>(&Inst);
+  Value *Stored = Store ? get(Store->getValueOperand()) : nullptr;
+  if (Found->Array && Store)
+    return Touch = IR.CreateAlignedStore(Stored, Nest.Bases[*Found->Array],
+                                         Alignment);
   if (Found->Array)
     return Touch =
                IR.CreateAlignedLoad(Ty, Nest.Bases[*Found->Array], Alignment);
-  // Nothing in the nest writes what a gather reads, so it is a pure function.
-  Function *&Gather = Nest.Gathers[Ty];
-  if (!Gather) {
-    Gather = Function::Create(
-        FunctionType::get(Ty, {IR.getPtrTy(), IR.getInt64Ty()}, false),
-        GlobalValue::ExternalLinkage, "polly-forward.gather",
-        Nest.Code->getParent());
-    Gather->setDoesNotAccessMemory();
-    Gather->setDoesNotThrow();
-    Gather->setWillReturn();
-    Gather->addFnAttr("polly-forward-gather");
+
+  // The others are calls until code is generated. Where nothing writes the
+  // array, the callee is a pure function.
+  SmallVector<Value *> Arguments{emitAs(Found->Address, IR.getPtrTy()),
+                                 IR.getInt64(Alignment.value())};
+  if (Store)
+    Arguments.push_back(Stored);
+  auto *Signature = FunctionType::get(
+      Ty, map_to_vector(Arguments, std::mem_fn(&Value::getType)), false);
+  Function *&Callee = Nest.Irregular[Signature];
+  if (!Callee) {
+    Callee = Function::Create(Signature, GlobalValue::ExternalLinkage,
+                              "polly-forward.access", Nest.Code->getParent());
+    Callee->setDoesNotThrow();
+    Callee->setWillReturn();
+    Callee->addFnAttr("polly-forward-gather");
   }
-  return Touch = IR.CreateCall(Gather, {emitAs(Found->Address, IR.getPtrTy()),
-                                        IR.getInt64(Alignment.value())});
+  CallInst *Call = IR.CreateCall(Callee, Arguments);
+  if (Found->KeepsOrder)
+    keepOrder(Call, Scattered);
+  else
+    Call->setDoesNotAccessMemory();
+  return Touch = Call;
 }
 
 void CleanNest::Builder::emitInstruction(Instruction &Inst, bool InInterior) {
@@ -266,10 +279,23 @@ void CleanNest::Builder::emitInstruction(Instruction &Inst, bool InInterior) {
     set(Inst, Copy);
   if (!setsErrno(Inst, TLI))
     return;
-  Nest.ErrnoCalls.push_back(cast<CallInst>(Copy));
-  if (Errno)
-    IR.CreateStore(IR.CreateZExt(IR.CreateFCmpUNO(Copy, Copy), IR.getInt8Ty()),
-                   Errno);
+  Nest.SetsErrno = true;
+  if (needsErrnoOrder(R, TLI))
+    keepOrder(cast<CallInst>(Copy), Errno);
+  else
+    Nest.HiddenCalls.push_back(cast<CallInst>(Copy));
+}
+
+/// The model does not see what \p Call does. A store to \p Token in its
+/// statement gives it a dependence on every other call with that token.
+void CleanNest::Builder::keepOrder(CallInst *Call, AllocaInst *&Token) {
+  if (!Token)
+    Token = allocate(IR.getInt8Ty(), "order.");
+  Nest.HiddenCalls.push_back(Call);
+  const DataLayout &DL = Nest.Code->getDataLayout();
+  Value *Bits = IR.CreateBitOrPointerCast(
+      Call, IR.getIntNTy(DL.getTypeSizeInBits(Call->getType())));
+  IR.CreateStore(IR.CreateZExtOrTrunc(Bits, IR.getInt8Ty()), Token);
 }
 
 /// Hands the PHIs of \p To their values, and starts its counter.
@@ -413,8 +439,6 @@ void CleanNest::Builder::build() {
     Nest.StandIns.push_back({Nest.Bases.back(), {Array.Start, Role::Pointer}});
   }
   Nest.Touches.resize(Arrays.Places.size());
-  if (needsErrnoOrder(R, TLI))
-    Errno = allocate(IR.getInt8Ty(), "errno");
 
   IR.SetInsertPoint(Before);
   BasicBlock *Header = R.Top->getHeader(),
@@ -466,8 +490,8 @@ CleanNest::~CleanNest() {
   FAM.clear(*Code, Code->getName());
   State.F.takeName(Code);
   Code->eraseFromParent();
-  for (auto [Ty, Gather] : Gathers)
-    Gather->eraseFromParent();
+  for (auto [Signature, Callee] : Irregular)
+    Callee->eraseFromParent();
 }
 
 } // namespace pollyforward

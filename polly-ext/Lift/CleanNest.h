@@ -56,7 +56,9 @@ public:
   /// For each block of the source, and each place.
   DenseMap<BasicBlock *, BasicBlock *> Blocks;
   std::vector<Instruction *> Touches;
-  SmallVector<CallInst *> ErrnoCalls;
+  /// Calls whose effects the model must not see.
+  SmallVector<CallInst *> HiddenCalls;
+  bool SetsErrno = false;
   SmallVector<BasicBlock *> Borders;
   /// In the order of their first use.
   SmallVector<std::pair<Instruction *, std::pair<Polynomial, Role>>> StandIns;
@@ -75,7 +77,8 @@ private:
   MapVector<Value *, Instruction *> Inputs;
   /// For each result, an instruction after the nest whose operand it is.
   MapVector<Instruction *, Instruction *> Results;
-  MapVector<Type *, Function *> Gathers;
+  /// What gathers and scatters call.
+  MapVector<FunctionType *, Function *> Irregular;
 };
 
 /// On a freeze that is there only to keep Polly from reading a condition.

@@ -202,15 +202,14 @@ std::vector<Conditions::Area> Conditions::otherAreas(IRBuilderBase &Builder,
                                                      Bounds &Known) {
   Calculator &Compute = Known.Compute;
   std::vector<Area> Areas;
-  auto IsThreatened = [&](const Area &Read) {
-    return !Nest.ErrnoCalls.empty() ||
-           any_of(Arrays.Arrays, [&](const LaidOutArray &Array) {
-             Area Written;
-             Written.Written = Array.Written;
-             for (unsigned Index : Array.Places)
-               Written.Accesses.push_back(Arrays.Places[Index].Inst);
-             return mayMeet(Written, Read);
-           });
+  Area Stores;
+  Stores.Written = true;
+  for (const Access &Each : R.Accesses)
+    if (isa<StoreInst>(Each.Inst))
+      Stores.Accesses.push_back(Each.Inst);
+  auto IsThreatened = [&](const Area &Other) {
+    return Nest.SetsErrno || Other.Written ||
+           (!Stores.Accesses.empty() && mayMeet(Stores, Other));
   };
   auto Add = [&](Area New, const Polynomial &Address, int64_t Bytes) {
     if (!IsThreatened(New))
@@ -226,12 +225,18 @@ std::vector<Conditions::Area> Conditions::otherAreas(IRBuilderBase &Builder,
   };
   auto BytesOf = [&](Instruction *Load) {
     return static_cast<int64_t>(
-        Source.F.getDataLayout().getTypeStoreSize(Load->getType()));
+        Source.F.getDataLayout().getTypeStoreSize(getLoadStoreType(Load)));
   };
   for (const Place &Each : Arrays.Places)
     if (!Each.Array)
-      Add({{}, {}, {}, false, {Each.Inst}, false, {}}, Each.Address,
-          BytesOf(Each.Inst));
+      Add({{},
+           {},
+           {},
+           isa<StoreInst>(Each.Inst),
+           {Each.Inst},
+           false,
+           Each.KeepsOrder ? R.Symbols.baseOf(Each.Address) : std::nullopt},
+          Each.Address, BytesOf(Each.Inst));
 
   // Members of one object make one area, unless an array lies in it too.
   struct Members {
@@ -260,7 +265,7 @@ std::vector<Conditions::Area> Conditions::otherAreas(IRBuilderBase &Builder,
   }
   for (const Members &Object : Objects)
     Add(Object.Loads, Object.Address, Object.Bytes);
-  if (!Nest.ErrnoCalls.empty() &&
+  if (Nest.SetsErrno &&
       any_of(concat<const Access>(R.Accesses, R.Fixed), [](const Access &Each) {
         return mayBeErrno(getLoadStorePointerOperand(Each.Inst),
                           getLoadStoreType(Each.Inst));
@@ -268,7 +273,7 @@ std::vector<Conditions::Area> Conditions::otherAreas(IRBuilderBase &Builder,
     if (!canFindErrno(*Source.F.getParent())) {
       Failure = {Refusal::OpaqueCall,
                  "an array might be errno; -fno-math-errno would help",
-                 Nest.ErrnoCalls.front()->getDebugLoc()};
+                 R.Top->getStartLoc()};
       return Areas;
     }
     Number Errno{Builder.CreatePtrToInt(emitErrnoAddress(Builder),

@@ -32,7 +32,7 @@ private:
     SmallVector<Instruction *, 4> Accesses;
     /// Whether they only read what was fixed on entry.
     bool IsFixed = false;
-    /// For an array, its base.
+    /// Areas with one base are kept apart, or in order, by the model.
     std::optional<unsigned> Base;
   };
 

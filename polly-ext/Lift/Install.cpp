@@ -21,13 +21,21 @@ namespace pollyforward {
 
 /// Takes away what was there only for the model.
 void CleanNest::finishCode(ArrayRef<Function *> Workers) {
-  for (auto [Ty, Gather] : Gathers)
-    for (User *Each : make_early_inc_range(Gather->users())) {
+  for (auto [Signature, Callee] : Irregular)
+    for (User *Each : make_early_inc_range(Callee->users())) {
       auto *Call = cast<CallInst>(Each);
+      IRBuilder<> IR(Call);
+      Value *Address = Call->getArgOperand(0);
       Align Alignment(
           cast<ConstantInt>(Call->getArgOperand(1))->getZExtValue());
-      ReplaceInstWithInst(
-          Call, new LoadInst(Ty, Call->getArgOperand(0), "", false, Alignment));
+      Value *Result =
+          Call->arg_size() == 2
+              ? IR.CreateAlignedLoad(Call->getType(), Address, Alignment)
+              : Call->getArgOperand(2);
+      if (Call->arg_size() > 2)
+        IR.CreateAlignedStore(Result, Address, Alignment);
+      Call->replaceAllUsesWith(Result);
+      Call->eraseFromParent();
     }
   for (Function *Each : concat<Function *const>(ArrayRef(Code), Workers))
     for (Instruction &Inst : make_early_inc_range(instructions(Each)))

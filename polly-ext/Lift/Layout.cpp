@@ -30,7 +30,7 @@ private:
   Outcome takeApart(unsigned Index, Parts &Result);
   std::optional<Polynomial> originOf(unsigned Pointer) const;
   bool isLinear(const Polynomial &Offset) const;
-  Outcome admitGather(const Place &Load, bool Written);
+  Outcome admitIrregular(const Place &Touch, bool Written);
   Outcome arrange(ArrayRef<Parts> Group);
   SmallVector<Polynomial, 4> findStrides(ArrayRef<Parts> Group) const;
   bool findSubscripts(ArrayRef<Parts> Group, LaidOutArray &Array);
@@ -92,31 +92,26 @@ bool Arranger::isLinear(const Polynomial &Offset) const {
   });
 }
 
-Outcome Arranger::admitGather(const Place &Load, bool Written) {
-  std::string Name = sourceName(Load.Inst);
+Outcome Arranger::admitIrregular(const Place &Touch, bool Written) {
+  std::string Name = sourceName(Touch.Inst);
   Name = Name.empty() ? "the array" : "'" + Name + "'";
-  if (Written)
-    return {
-        Refusal::NonAffineAccess,
-        "that is allowed only in arrays that the nest does not write, unlike " +
-            Name,
-        Load.Inst->getDebugLoc()};
-  bool Wide = Symbols.mentions(Load.Address, [&](unsigned Index) {
+  bool Wide = Symbols.mentions(Touch.Address, [&](unsigned Index) {
     const Symbol &S = Symbols[Index];
     return S.isRow() ||
            (S.Kind == Symbol::Data &&
             rangeOfData(S, State.SE).getMinSignedBits() > MaxIndexBits);
   });
   for (const Access &Other : R.Accesses)
-    if (Wide && isa<StoreInst>(Other.Inst) &&
-        !State.AA.isNoAlias(wholeObject(*Load.Inst, false),
+    if (Wide && (Written || isa<StoreInst>(Other.Inst)) &&
+        Symbols.baseOf(Other.Address) != Symbols.baseOf(Touch.Address) &&
+        !State.AA.isNoAlias(wholeObject(*Touch.Inst, false),
                             wholeObject(*Other.Inst, false)))
       return {Refusal::MayAlias,
               "the subscript of " + Name +
                   " has no known bounds; restrict on it would help",
-              Load.Inst->getDebugLoc()};
-  if (Symbols.has(Load.Address, Symbol::Data) || !isLinear(Load.Address))
-    R.Actions.emplace_back(ActionKind::Gather, Load.Inst);
+              Touch.Inst->getDebugLoc()};
+  if (Symbols.has(Touch.Address, Symbol::Data) || !isLinear(Touch.Address))
+    R.Actions.emplace_back(ActionKind::Gather, Touch.Inst);
   R.Unusual = true;
   return {};
 }
@@ -298,12 +293,15 @@ Outcome Arranger::run() {
         Tables.insert(*Table);
   std::vector<Parts> All(Into.Places.size());
   std::set<std::pair<unsigned, bool>> Written;
+  std::set<unsigned> Irregular;
   std::map<unsigned, SmallVector<Polynomial>> InTables;
   for (auto [Index, Each] : enumerate(All)) {
     if (Outcome Why = takeApart(Index, Each); Why.refused())
       return Why;
     if (isa<StoreInst>(Into.Places[Index].Inst))
       Written.emplace(Each.Base, Each.InTable.has_value());
+    if (!isLinear(Each.Offset))
+      Irregular.insert(Each.Base);
     if (Each.InTable)
       InTables[Each.Base].push_back(*Each.InTable);
   }
@@ -311,14 +309,14 @@ Outcome Arranger::run() {
   // By base, and for rows by the field of the table's records that they are in.
   MapVector<std::pair<unsigned, int64_t>, SmallVector<Parts>> Groups;
   for (const Parts &Each : All) {
-    const Place &Touch = Into.Places[Each.Place];
+    Place &Touch = Into.Places[Each.Place];
     bool Writes = Written.count({Each.Base, Each.InTable.has_value()});
     if (!isLinear(Each.Offset) || (!Writes && !Each.InTable &&
                                    Symbols.has(Each.Offset, Symbol::Choice))) {
       if (Each.InTable)
         return {Refusal::NonAffineAccess, "in a table of rows it must be",
                 Touch.Inst->getDebugLoc()};
-      if (Outcome Why = admitGather(Touch, Writes); Why.refused())
+      if (Outcome Why = admitIrregular(Touch, Writes); Why.refused())
         return Why;
       continue;
     }

@@ -27,9 +27,12 @@ struct Place {
   Instruction *Inst;
   Polynomial Address;
   bool InInterior = false;
-  /// None for a gather: a load that the model does not see.
+  /// None for a gather or a scatter, whose address the model does not see.
   std::optional<unsigned> Array;
   SmallVector<Polynomial, 4> Subscripts;
+  /// Whether it is one of those in an array that is written. All accesses of
+  /// such arrays keep their order.
+  bool KeepsOrder = false;
 };
 
 struct LaidOutArray {

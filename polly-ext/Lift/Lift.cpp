@@ -67,6 +67,13 @@ Lift::Lift(Loop &Top, FunctionAnalysisManager &FAM, Journal &Log, bool MayGuess)
        none_of(Arrays.Arrays, std::mem_fn(&LaidOutArray::Written)));
 }
 
+bool hasBorder(Loop &L, FunctionAnalysisManager &FAM, Journal &Log) {
+  if (!L.getParentLoop() || !hasWideAddresses(*L.getHeader()->getParent()))
+    return false;
+  Lift Nest(*L.getParentLoop(), FAM, Log);
+  return !Nest.Obstacle.refused() && Nest.splitsBorder();
+}
+
 /// Whether LLVM leaves an innermost loop scalar only for how it is spelled. The
 /// estimate sees the clean nest, so it does not know.
 bool Lift::isSlowedBySpelling() const {
@@ -174,7 +181,7 @@ static Outcome modelCleanNest(CleanNest &Nest, Modeller &Polly,
                       FAM.getResult<ScalarEvolutionAnalysis>(Code));
       Limited.refused())
     return Limited;
-  Polly.ErrnoCalls = Nest.ErrnoCalls;
+  Polly.HiddenCalls = Nest.HiddenCalls;
   Polly.detect();
   // Polly's filters may leave the function out.
   if (Polly.Detection.ValidRegions.empty() && options::given("polly-only-func"))

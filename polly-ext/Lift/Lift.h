@@ -27,6 +27,11 @@ public:
   bool isUnusual() const;
   /// Whether a stride was guessed, so that a version without the guess is due.
   bool hasGuessed() const { return Read.Guessed; }
+  bool splitsBorder() const {
+    return any_of(Arrays.Stretches, [](const Stretch &Each) {
+      return Each.Interior.has_value();
+    });
+  }
   /// Whether its accesses leave anything to improve.
   bool mayGain();
   /// What its model is expected to cost, in the units of modellingCost.
@@ -45,6 +50,9 @@ private:
   Reading Read;
   Layout Arrays;
 };
+
+/// Whether lifting a nest around \p L would split an interior from its border.
+bool hasBorder(Loop &L, FunctionAnalysisManager &FAM, Journal &Log);
 
 /// Whether lifting is part of \p Steps.
 bool liftsNests(const Pipeline &Steps);

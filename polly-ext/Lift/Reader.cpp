@@ -295,8 +295,12 @@ bool Reader::confirmEvolution(PHINode &Phi, bool &Wrong) {
     return true;
   Wrong = !Holds;
   if (Holds) {
+    // Who uses the PHI's high bits has the needs for them.
+    for (auto &[Each, Bits] : Next.OnlyAbove)
+      if (Now.OnlyAbove.count(Each))
+        Next.Needs.erase(Each);
     use(Next, Latch);
-    use(*First, Phi.getParent());
+    Used.insert_range(First->Loads);
     if (Pin)
       R.Pinned.insert(*Pin);
     R.Unusual |=

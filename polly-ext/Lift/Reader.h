@@ -17,10 +17,15 @@ namespace pollyforward {
 /// What a reading of a value rests on.
 struct Grounds {
   std::set<Test> Needs;
+  /// The needs without which so many low bits are still right: those of an
+  /// extension, as long as only sums and products have followed it.
+  std::map<Test, unsigned> OnlyAbove;
   SmallSetVector<LoadInst *, 2> Loads;
 
   void need(const Test &T);
   void add(const Grounds &Other);
+  /// Drops the needs that the low \p Bits do not have, and returns whether any.
+  bool keepLow(unsigned Bits);
 };
 
 /// On its grounds, a value is P modulo its width.
@@ -51,6 +56,7 @@ private:
   Term opaque(Value *V);
   Term fixedSymbol(const Polynomial &Symbol);
   std::optional<Term> compute(Operator &Op);
+  std::optional<Term> extend(Operator &Op);
   std::optional<Term> arithmetic(Operator &Op);
   std::optional<Term> offsetOf(GEPOperator &GEP);
   std::optional<Term> mask(Operator &Op);

@@ -117,8 +117,13 @@ Outcome Reader::findLive() {
     auto *Load = dyn_cast<LoadInst>(Inst);
     bool Evolves = Phi && State.LI.isLoopHeader(Phi->getParent()) &&
                    Phi->getType()->isIntOrPtrTy() && !Variable.contains(Phi);
-    if (Evolves || (Load && Used.contains(Load)))
-      if (Term Value = valueOf(Inst); !Symbols.has(Value.P, Symbol::Content)) {
+    bool Narrows =
+        isa<TruncInst>(Inst) && Inst->getType()->isIntegerTy() &&
+        !valueAt(Inst->getOperand(0), Inst->getParent()).OnlyAbove.empty();
+    if (Narrows || Evolves || (Load && Used.contains(Load)))
+      if (Term Value = valueOf(Inst); !Symbols.has(Value.P, Symbol::Content) &&
+                                      !Symbols.has(Value.P, Symbol::Data)) {
+        use(Value, Inst->getParent());
         R.Computed[Inst] = Value.P;
         continue;
       }

@@ -20,12 +20,33 @@ constexpr unsigned MaxRecursion = 48, MaxConditionDepth = 6, MaxNeeds = 48;
 void Grounds::need(const Test &T) {
   if (T.Kind == Test::All)
     for_each(T.Parts, [&](const Test &Part) { need(Part); });
-  else
-    Needs.insert(T);
+  else if (!Needs.insert(T).second)
+    OnlyAbove.erase(T);
+}
+
+bool Grounds::keepLow(unsigned Bits) {
+  size_t Before = Needs.size();
+  for (auto &[Each, Right] : std::exchange(OnlyAbove, {}))
+    if (Right >= Bits)
+      Needs.erase(Each);
+    else
+      OnlyAbove[Each] = Right;
+  return Needs.size() != Before;
 }
 
 void Grounds::add(const Grounds &Other) {
-  Needs.insert(Other.Needs.begin(), Other.Needs.end());
+  for (const Test &Each : Other.Needs) {
+    auto Theirs = Other.OnlyAbove.find(Each);
+    auto Mine = OnlyAbove.find(Each);
+    if (Needs.insert(Each).second) {
+      if (Theirs != Other.OnlyAbove.end())
+        OnlyAbove.insert(*Theirs);
+    } else if (Theirs == Other.OnlyAbove.end()) {
+      OnlyAbove.erase(Each);
+    } else if (Mine != OnlyAbove.end()) {
+      Mine->second = std::min(Mine->second, Theirs->second);
+    }
+  }
   Loads.insert_range(Other.Loads);
 }
 
@@ -90,6 +111,7 @@ Term Reader::valueAt(Value *V, BasicBlock *BB) {
       return P;
     };
     Result.P = AtEnd(Result.P);
+    Result.OnlyAbove.clear();
     for (const Test &Each : std::exchange(Result.Needs, {}))
       Result.need(Each.map(AtEnd));
   }
@@ -104,6 +126,7 @@ std::optional<Term> Reader::numberAt(Value *V, BasicBlock *BB, bool Signed) {
   if (!isNumber(V))
     return std::nullopt;
   Term Result = valueAt(V, BB);
+  Result.OnlyAbove.clear();
   unsigned Width = widthOf(V);
   if (Signed && Result.Exact)
     return Result;
@@ -124,6 +147,19 @@ std::optional<Term> Reader::numberAt(Value *V, BasicBlock *BB, bool Signed) {
   return Result;
 }
 
+std::optional<Term> Reader::extend(Operator &Op) {
+  Value *Narrow = Op.getOperand(0);
+  Term Before = operand(Op, 0);
+  std::optional<Term> Result = numberAt(Narrow, blockOf(Op),
+                                        Op.getOpcode() == Instruction::SExt ||
+                                            match(&Op, m_NNegZExt(m_Value())));
+  if (Result)
+    for (const Test &Each : Result->Needs)
+      if (!Before.Needs.count(Each) && Result->P == Before.P)
+        Result->OnlyAbove[Each] = widthOf(Narrow);
+  return Result;
+}
+
 std::optional<Term> Reader::arithmetic(Operator &Op) {
   Term Left = operand(Op, 0), Right = operand(Op, 1);
   auto *Flags = dyn_cast<OverflowingBinaryOperator>(&Op);
@@ -133,6 +169,7 @@ std::optional<Term> Reader::arithmetic(Operator &Op) {
     if (!Shift || *Shift < 0 || *Shift >= std::min(widthOf(&Op), 44U))
       return std::nullopt;
     Right.P = powerOfTwo(*Shift);
+    Right.OnlyAbove.clear();
   }
   if (Opcode == Instruction::Add || Opcode == Instruction::Or)
     Left.P += Right.P;
@@ -181,6 +218,8 @@ std::optional<Term> Reader::mask(Operator &Op) {
     return std::nullopt;
   Term Result = operand(Op, 0);
   unsigned High = Low + Length;
+  Result.keepLow(High);
+  Result.OnlyAbove.clear();
   bool Wide = High >= 31;
   if (Symbols.has(Result.P, Symbol::Data) || (!isInside(&Op) && (!Wide || Low)))
     return std::nullopt;
@@ -278,6 +317,7 @@ std::optional<Term> Reader::load(LoadInst &Load) {
     Result = opaque(Found->second);
     Result.need(equality(Content, Symbols.input(Found->second)));
   }
+  Address.OnlyAbove.clear();
   Result.add(Address);
   Result.Loads.insert(&Load);
   return Result;
@@ -379,20 +419,20 @@ std::optional<Term> Reader::compute(Operator &Op) {
       Term One(Polynomial(Op.getOpcode() == Instruction::ZExt ? 1 : -1));
       return If && Inside ? choose(*If, One, {}) : std::nullopt;
     }
-    return numberAt(Op.getOperand(0), BB,
-                    Op.getOpcode() == Instruction::SExt ||
-                        match(&Op, m_NNegZExt(m_Value())));
+    return extend(Op);
   case Instruction::Trunc:
   case Instruction::PtrToInt:
   case Instruction::Freeze: {
     if (!isNumber(Op.getOperand(0)) || widthOf(&Op) == 1)
       return std::nullopt;
     Term Result = operand(Op, 0);
+    Result.Exact &= !Result.keepLow(widthOf(&Op));
     Result.Exact &= match(&Op, m_NSWTrunc(m_Value())) ||
                     (isa<PtrToIntOperator>(Op) && widthOf(&Op) == 64);
     if (Op.getOpcode() != Instruction::Freeze)
       return Result;
     // Before the nest it has been given one value, which must be this one.
+    Result.OnlyAbove.clear();
     if (!Inside)
       Result.need(equality(Symbols.input(&Op), Result.P));
     Result.Exact = !Inside;

@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "polly-ext/Prepare/Prepare.h"
+#include "polly-ext/Prepare/Addresses.h"
 #include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
@@ -250,11 +250,22 @@ static void splitAccess(Instruction &Access, MutableArrayRef<Arm> Arms,
 }
 
 bool splitAccesses(FunctionState &State) {
+  return splitAccesses(State, [](Loop &) { return false; });
+}
+
+bool splitAccesses(FunctionState &State, function_ref<bool(Loop &)> Spare) {
   SmallVector<WeakVH> Accesses;
+  DenseMap<Loop *, bool> Spared;
   for (BasicBlock *BB : State.blocksInLoops())
     for (Instruction &Inst : *BB)
-      if (isa<LoadInst, StoreInst>(Inst) && MemAccInst(Inst).isSimple())
-        Accesses.emplace_back(&Inst);
+      if (isa<LoadInst, StoreInst>(Inst) && MemAccInst(Inst).isSimple() &&
+          findSelector(Inst, State)) {
+        Loop *L = State.LI.getLoopFor(BB);
+        auto [Entry, New] = Spared.try_emplace(L);
+        Entry->second = New ? Spare(*L) : Entry->second;
+        if (!Entry->second)
+          Accesses.emplace_back(&Inst);
+      }
   bool Changed = false;
   for (Value *V : Accesses) {
     auto *Access = cast_or_null<Instruction>(V);
