@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import affine
 import frame
+import irregular
 import spelled
 import sweeps
 
@@ -22,7 +23,8 @@ class Family:
 
 FAMILIES = [
     Family("affine", affine.kernel, 8),
-    Family("spelled", spelled.kernel, 8),
+    Family("spelled", spelled.kernel, 6),
+    Family("irregular", irregular.kernel, 4),
     Family("containers", spelled.container_kernel, 1, ".cpp"),
     Family("deep", spelled.deep_kernel, 1),
     Family("long", spelled.long_kernel, 1),

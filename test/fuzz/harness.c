@@ -70,6 +70,10 @@ void *touch(const void *start, size_t bytes) {
   return (void *)start;
 }
 
+void tick(void) {
+  if ((touches += 100) > MAX_TOUCHES) discard();
+}
+
 void observe(long double value) {
   // Two halves hold every bit of a 64-bit integer.
   double halves[2] = {value, value - (double)value};

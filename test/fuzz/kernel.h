@@ -45,6 +45,8 @@ __attribute__((noreturn)) void trapped(void);
 extern jmp_buf on_stop;
 // Drops a case whose behaviour is undefined.
 __attribute__((noreturn)) void discard(void);
+// Counts an iteration, and drops a case that has too many.
+void tick(void);
 // Tables that lie against a guard page. `variant` 0 gives the regular ones.
 void *row_table(void *array, long rows, long length, long element_size, int variant);
 int *index_table(long count, long range, int variant);
@@ -59,6 +61,8 @@ int *index_table(long count, long range, int variant);
 #define ASSUME(fact) ((fact) ? (void)0 : discard())
 #define UNREACHABLE() discard()
 #define TRAP() trapped()
+#define NEAR(index) ((unsigned long)(index) + 60000 > 120000 ? discard() : (void)0, index)
+#define TICK(test) (tick(), test)
 #define SMALL(size) ((unsigned)(size) > 40 ? discard() : (void)0, size)
 #else
 #define REFERENCE 0
@@ -68,6 +72,8 @@ int *index_table(long count, long range, int variant);
 #define ASSUME(fact) __builtin_assume(fact)
 #define UNREACHABLE() __builtin_unreachable()
 #define TRAP() __builtin_trap()
+#define NEAR(index) (index)
+#define TICK(test) (test)
 #define SMALL(size) (size)
 #endif
 
