@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "polly-ext/Cost/Finish.h"
+#include "polly-ext/CodeGen/Finish.h"
 #include "polly-ext/Driver.h"
 #include "polly-ext/Support/Options.h"
 #include "polly/Canonicalization.h"

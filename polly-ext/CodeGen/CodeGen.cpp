@@ -1,8 +1,8 @@
 //===- CodeGen.cpp - From the loop tree to LLVM IR ------------------------===//
 
 #include "polly-ext/CodeGen/CodeGen.h"
+#include "polly-ext/CodeGen/Finish.h"
 #include "polly-ext/CodeGen/Guard.h"
-#include "polly-ext/Cost/Finish.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Gate.h"
 #include "polly-ext/Prepare/Lifetimes.h"

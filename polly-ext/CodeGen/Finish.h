@@ -1,7 +1,7 @@
 //===- Finish.h - Keeping LLVM's last passes to the estimate ----*- C++ -*-===//
 
-#ifndef POLLY_EXT_COST_FINISH_H
-#define POLLY_EXT_COST_FINISH_H
+#ifndef POLLY_EXT_CODEGEN_FINISH_H
+#define POLLY_EXT_CODEGEN_FINISH_H
 
 #include "polly-ext/Analysis/Model.h"
 #include "llvm/IR/PassManager.h"

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "polly-ext/Cost/Finish.h"
+#include "polly-ext/CodeGen/Finish.h"
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/Model/Environment.h"
 #include "llvm/Analysis/VectorUtils.h"
