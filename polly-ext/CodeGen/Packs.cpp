@@ -207,7 +207,13 @@ Value *Packer::vectorOf(const Bundle &Scalars) {
     return Vectors[Scalars] =
                Builder.CreateVectorSplat(Scalars.size(), scalarOf(Leader));
   Bundle Missing = Scalars;
-  Value *Result = rearrange(Missing);
+  // One more operation is cheaper than a shuffle and a lane that stays scalar.
+  Bundle Rest = Scalars;
+  bool Uniform =
+      !isa<PHINode>(Leader) && !takeAlike(Rest).empty() &&
+      none_of(Rest, identity()) &&
+      !all_of(Scalars, [&](Value *V) { return !V || Places.contains(V); });
+  Value *Result = Uniform ? nullptr : rearrange(Missing);
   if (!Result) {
     Bundle Alike = takeAlike(Missing);
     Result = Alike.empty() ? PoisonValue::get(typeOf(Scalars)) : compute(Alike);
