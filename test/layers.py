@@ -25,6 +25,7 @@ LAYERS = [
     ["Order/"],
     ["Sweeps/"],
     ["Transform/"],
+    ["ScopDriver.", "PlanDriver.", "Extension.h"],
     ["Lift/"],
     [""],
 ]
