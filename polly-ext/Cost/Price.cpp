@@ -156,7 +156,11 @@ double LoopPrice::cycles(const Situation &Case) const {
   double Last = SmallStep > 1 ? Case.leftOver(*Count, Rest, SmallStep) : Rest;
   double Rounds = (Shared - Rest) / Width;
   // A lane by itself shares nothing with the others.
-  double Lone = 2 * Single;
+  // At worst it waits for its own stores.
+  double Lone =
+      std::max(2 * Single, Case.gives(*Count) && Narrow.Recurrence
+                               ? 1.0 * Lanes * Machine::StoreToLoadLatency
+                               : 0);
   double Run =
       Entry + ((Rounds + ((Rest - Last) / SmallStep)) * Vector) +
       (Last * Single) + (Apart * Lone) +

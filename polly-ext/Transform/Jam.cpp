@@ -14,10 +14,11 @@
 
 namespace pollyforward {
 
-constexpr unsigned Factors[] = {2, 3, 4, 6, 8};
+/// The largest is for lanes that are packed into vectors.
+constexpr unsigned PackedFactor = 16, Factors[] = {2, 3, 4, 6, 8, PackedFactor};
 constexpr unsigned MaxSkew = 3;
 /// Bounds on one jammed body, for the sake of compile time.
-constexpr unsigned MaxReferences = 96, MaxInstructions = 320;
+constexpr unsigned MaxReferences = 128, MaxInstructions = 320;
 /// A jammed loop is at most this far outside the innermost one.
 constexpr unsigned MaxReach = 2;
 /// What each extra lane must gain, so that code stays small.
@@ -201,17 +202,28 @@ Blocking BlockChooser::estimate(TreeNode &Loop, ArrayRef<JammedLoop> Jams) {
     return {Single.Cycles * Instances, Single.Cycles * Instances, {}};
   // Each lane is likely to keep a value in a register.
   const Core &Rates = Loop.Statements.front()->Place.Facts->Rates;
-  if (Lanes + Rates.Temporaries > Tree.M.Target.Registers ||
-      References > MaxReferences || Instructions > MaxInstructions)
+  const Machine &Target = Tree.M.Target;
+  bool MustPack = any_of(
+      Jams, [](const JammedLoop &Jam) { return Jam.Factor == PackedFactor; });
+  if (Lanes + Rates.Temporaries > Target.Registers ||
+      (MustPack && Single.Width > 1) || References > MaxReferences ||
+      Instructions > MaxInstructions)
     return {INFINITY, INFINITY, {}};
   InnerLoop Body = Tree.bodyOf(Loop, Jams);
   Body.assumeConflictsOf(Single);
   Body.plan(Tree.planOptions());
+  if (MustPack && !Body.Packed)
+    return {INFINITY, INFINITY, {}};
   double Cycles = Body.Cycles * Instances;
+  // With more registers than 16 of each kind, vector lanes crowd each other
+  // less.
+  double Room = Body.Width > 1 || Body.Packed
+                    ? Target.Registers * Target.IntegerRegisters / 256.0
+                    : 1;
   // LLVM packs the lanes of a scalar loop into vectors by twos and fours.
   bool Uneven = Body.Width == 1 && !isPowerOf2_32(Lanes);
   return {Cycles,
-          Cycles * std::pow(LanePenalty, Lanes) *
+          Cycles * std::pow(LanePenalty, Lanes / Room) *
               (Uneven ? Machine::Margin : 1),
           {}};
 }
@@ -262,7 +274,7 @@ Blocking BlockChooser::chooseForLoop(TreeNode &Loop, ArrayRef<JammedLoop> Jams,
     for (unsigned Factor : Factors)
       if (Blocking Result = Try(Factor, Skew, Allowed.AllowsInner);
           Result.Score < Threshold) {
-        Threshold = Result.Score / (LanePenalty * LanePenalty);
+        Threshold = Result.Score / LanePenalty;
         Best = std::move(Result);
       }
   return Best;
