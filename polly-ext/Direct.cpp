@@ -96,6 +96,10 @@ std::unique_ptr<Scop> RegionDriver::model(Region &R,
   } else if (Outcome Verdict = admitModel(*S, FAM.getResult<AAManager>(F), TLI);
              Verdict.refused()) {
     WhyNot = Verdict;
+  } else if (Instruction *Access =
+                 withStandIns([&] { return findClampedOffset(*S); })) {
+    WhyNot = {Refusal::NonAffineAccess, "it is clamped at zero",
+              Access->getDebugLoc()};
   } else if (!Indices.restoreHoistedLoads(*S)) {
     WhyNot = {Refusal::UnsupportedCode,
               "a load with a flat index cannot be hoisted out of it"};

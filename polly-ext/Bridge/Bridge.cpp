@@ -98,13 +98,13 @@ std::unique_ptr<Scop> Modeller::model(Region &R, bool WholeBlocks) {
   Locked.set(PollyUseRuntimeAliasChecks,
              PollyUseRuntimeAliasChecks &&
                  Steps.runs(PassPhase::PrintScopInfo));
-  // Polly would apply an assumption in the region also where it does not run.
-  AssumptionCache Before(F);
-  for (Value *Each : to_vector(Before.assumptions()))
-    if (auto *Assume = cast_or_null<AssumeInst>(Each);
-        Assume && R.contains(Assume))
-      Before.unregisterAssumption(Assume);
-  return ScopBuilder(&R, Before, FAM.getResult<AAManager>(F), F.getDataLayout(),
+  // Polly would apply an assumption also where it does not run, and read it as
+  // if nothing in it wrapped around.
+  AssumptionCache None(F);
+  for (Value *Each : to_vector(None.assumptions()))
+    if (Each)
+      None.unregisterAssumption(cast<AssumeInst>(Each));
+  return ScopBuilder(&R, None, FAM.getResult<AAManager>(F), F.getDataLayout(),
                      FAM.getResult<DominatorTreeAnalysis>(F),
                      FAM.getResult<LoopAnalysis>(F), Detection,
                      FAM.getResult<ScalarEvolutionAnalysis>(F),

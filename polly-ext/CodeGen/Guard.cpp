@@ -32,6 +32,20 @@ static isl::ast_expr keepsApart(Model &M, const isl::ast_build &Build) {
     if (Runs(A) && Runs(B))
       Check = both(Check, isl::manage(isl_ast_expr_or(EndsBefore(A, B),
                                                       EndsBefore(B, A))));
+  // An access that the data keeps from running may be anywhere, even so far
+  // that its range wraps around the address space.
+  DenseSet<const ScopArrayInfo *> Unsure;
+  for (ScopStmt &Stmt : M.S)
+    for (MemoryAccess *MA : Stmt)
+      if (Stmt.isRegionStmt())
+        Unsure.insert(MA->getOriginalScopArrayInfo());
+  for (const auto &[A, B] : M.Env->Apart)
+    for (const Scop::MinMaxAccessTy &Range : {A, B})
+      if (Runs(Range) && Unsure.erase(ScopArrayInfo::getFromId(
+                             Range.first.get_tuple_id(isl::dim::set))))
+        Check =
+            both(Check, isl::manage(EndsBefore({Range.first, Range.first},
+                                               {Range.second, Range.second})));
   return Check;
 }
 
@@ -99,6 +113,16 @@ void Guard::freezeParameters(bool AlsoLoaded) {
 
 bool Guard::fetchParameters() {
   Scop &S = Code.S;
+  // One load stands for its class, though it may be the one that never runs.
+  for (InvariantEquivClassTy &Class : S.getInvariantAccesses())
+    for (MemoryAccess *Other : Class.InvariantAccesses) {
+      Instruction *First =
+          Class.InvariantAccesses.front()->getAccessInstruction();
+      setLoadStoreAlignment(
+          First,
+          std::min(getLoadStoreAlignment(First),
+                   getLoadStoreAlignment(Other->getAccessInstruction())));
+    }
   freezeParameters(false);
   if (!Code.preloadInvariantLoads())
     return false;

@@ -5,7 +5,7 @@
 
 namespace pollyforward {
 
-constexpr unsigned MaxTerms = 40, MaxDegree = 7;
+constexpr unsigned MaxTerms = 40, MaxDegree = 7, MaxSize = 200;
 
 std::optional<int64_t> asConstant(const Polynomial &P) {
   return P.degree() ? std::nullopt : std::optional(constantTerm(P));
@@ -49,9 +49,17 @@ static double weightOf(const Polynomial &P) {
   return Sum;
 }
 
-bool isTame(const Polynomial &P) {
-  return P.Terms.size() <= MaxTerms && P.degree() <= MaxDegree &&
-         weightOf(P) < 0x1p46;
+unsigned Algebra::sizeOf(const Polynomial &P) const {
+  unsigned Size = 0;
+  for (const auto &[Atoms, Factor] : P.Terms)
+    for (unsigned Index : Atoms)
+      Size += Symbols[Index].Size;
+  return Size;
+}
+
+bool Algebra::isTame(const Polynomial &P) const {
+  return sizeOf(P) <= MaxSize && P.Terms.size() <= MaxTerms &&
+         P.degree() <= MaxDegree && weightOf(P) < 0x1p46;
 }
 
 bool canMultiply(const Polynomial &A, const Polynomial &B) {
@@ -121,6 +129,10 @@ Polynomial Algebra::intern(Symbol New) {
       {New.Kind, New.V, New.Ty, New.A, New.B, New.When}, Symbols.size());
   if (IsNew) {
     New.Varies |= varies(New.A) || varies(New.B) || varies(New.When);
+    auto Count = [&](const Polynomial &Part) {
+      return (New.Size += sizeOf(Part)) < 16 * MaxSize;
+    };
+    Overflowed |= !Count(New.A) || !Count(New.B) || !New.When.all(Count);
     Symbols.push_back(std::move(New));
   }
   return atom(Entry->second);

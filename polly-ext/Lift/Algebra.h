@@ -99,6 +99,8 @@ struct Symbol {
   Test When;
   /// Whether it may change while the nest runs.
   bool Varies = false;
+  /// The symbols in it, counted as a walk over it meets them.
+  unsigned Size = 1;
 
   bool isPointer() const { return Ty && Ty->isPointerTy(); }
   bool isRow() const { return Kind == Content && Varies; }
@@ -150,9 +152,13 @@ public:
   };
   Sum asSum(const Polynomial &P) const;
 
+  /// Whether \p P is small enough to compute with.
+  bool isTame(const Polynomial &P) const;
+
   bool Overflowed = false;
 
 private:
+  unsigned sizeOf(const Polynomial &P) const;
   Polynomial intern(Symbol New);
 
   std::deque<Symbol> Symbols;
@@ -162,8 +168,6 @@ private:
       Known;
 };
 
-/// Whether \p P is small enough to compute with.
-bool isTame(const Polynomial &P);
 bool canMultiply(const Polynomial &A, const Polynomial &B);
 
 } // namespace pollyforward

@@ -56,12 +56,11 @@ Interval Bounds::extremes(const Polynomial &Affine, BasicBlock *BB,
   auto [Entry, New] = Known.try_emplace({Domain.get(), Affine});
   if (!New)
     return Entry->second;
-  // { [Value] }
+  // { [Value] }: exactly, since a table of rows is read up to its extremes.
   isl::set Values = Isl.function(Affine, BB)
                         .as_map()
                         .intersect_domain(Domain.intersect_params(Context))
                         .range()
-                        .remove_divs()
                         .coalesce();
   if (provedEmpty(Values))
     return Entry->second = {Compute.constant(0), Compute.constant(0)};

@@ -44,6 +44,7 @@ private:
   Value *emitAs(const Polynomial &P, Type *Ty);
   Value *emitAccess(Instruction &Inst, bool InInterior);
   void emitInstruction(Instruction &Inst, bool InInterior);
+  Value *goesOn(Value *Now, const Digit &Each);
   void keepOrder(CallInst *Call, AllocaInst *&Token);
   void emitStretch(const Stretch &Each);
   void leave(BasicBlock *From, BasicBlock *To);
@@ -244,6 +245,7 @@ Value *CleanNest::Builder::emitAccess(Instruction &Inst, bool InInterior) {
     Callee->addFnAttr("polly-forward-gather");
   }
   CallInst *Call = IR.CreateCall(Callee, Arguments);
+  assert(Found->KeepsOrder || !Store);
   if (Found->KeepsOrder)
     keepOrder(Call, Scattered);
   else
@@ -320,6 +322,15 @@ BasicBlock *CleanNest::Builder::target(BasicBlock *From, BasicBlock *To) {
   return Nest.Blocks[To];
 }
 
+/// Polly drops the runs of a loop that would not end. That is simplest where
+/// the entry tests the bound, but elsewhere the test is on the model's own
+/// runs.
+Value *CleanNest::Builder::goesOn(Value *Now, const Digit &Each) {
+  return IR.CreateICmp(R.Symbols.varies(Each.Last) ? CmpInst::ICMP_SLT
+                                                   : CmpInst::ICMP_NE,
+                       Now, emit(Each.Last, true));
+}
+
 void CleanNest::Builder::emitTerminator(BasicBlock *BB) {
   Instruction *Old = BB->getTerminator(), *New = nullptr;
   IR.SetCurrentDebugLocation(Old->getDebugLoc());
@@ -333,8 +344,7 @@ void CleanNest::Builder::emitTerminator(BasicBlock *BB) {
     bool Stays = L->contains(Next.front());
     Value *Goes = Counted.Continues
                       ? emit(*Counted.Continues, true)
-                      : IR.CreateICmpNE(emitSymbol(Inner.Counter, true),
-                                        emit(Inner.Last, true));
+                      : goesOn(emitSymbol(Inner.Counter, true), Inner);
     New = IR.CreateCondBr(Goes, target(BB, Next[!Stays]),
                           Wrappers.contains(L) ? Wrappers[L].second
                                                : target(BB, Next[Stays]));
@@ -408,7 +418,7 @@ void CleanNest::Builder::wrapInDigits(const Loop *L,
     Value *Now = emitSymbol(Outer.Counter, true);
     IR.CreateStore(IR.CreateAdd(Now, IR.getInt64(1), "", true, true),
                    counter(Outer.Counter));
-    IR.CreateCondBr(IR.CreateICmpNE(Now, emit(Outer.Last, true)), Start, Out)
+    IR.CreateCondBr(goesOn(Now, Outer), Start, Out)
         ->copyMetadata(*L->getLoopLatch()->getTerminator(),
                        LLVMContext::MD_loop);
     Start = Inside;

@@ -145,16 +145,19 @@ std::optional<Term> Reader::divide(Operator &Op) {
     return Result;
   }
   if (Known && !Corrected && feedsAddress(Inst) &&
-      ((!asConstant(Divisor) && assumeDivisible(Rest, Divisor)) ||
+      (((!asConstant(Divisor) || !Symbols.isAffine(Rest)) &&
+        assumeDivisible(Rest, Divisor)) ||
        (Symbols.varies(Rest) && splitCounter(Rest, Divisor))))
     return std::nullopt;
   return asConstant(Divisor) ? Finish(Symbols.quotient(Whole, Divisor))
                              : std::nullopt;
 }
 
-/// The first iteration of \p L in which \p Continues fails, if \p On holds.
+/// The first iteration of \p L in which \p Continues fails, on the needs that
+/// are added to \p On. Its test gains the parts that end the loop whatever the
+/// needs.
 std::optional<Polynomial>
-Reader::lastIteration(const Loop *L, const Test &Continues, Grounds &On) {
+Reader::lastIteration(const Loop *L, const Test &Continues, Condition &On) {
   // P is Start - Step * the counter.
   Polynomial Start, Step;
   auto Decompose = [&](const Polynomial &P) {
@@ -168,6 +171,7 @@ Reader::lastIteration(const Loop *L, const Test &Continues, Grounds &On) {
     if (!Decompose(Continues.P) || asConstant(Step).value_or(1) < 0)
       return std::nullopt;
     On.need(both(atLeast(Step + -1), atLeast(Start + Step)));
+    On.Holds = both(On.Holds, Continues);
     return Symbols.quotient(Start + Step, Step);
   }
   if (Continues.Kind == Test::All) {
@@ -210,8 +214,9 @@ Outcome Reader::count(Loop *L, BranchInst &Exit) {
   if (!If)
     return Unknown;
   Test Continues = L->contains(Exit.getSuccessor(0)) ? If->Holds : !If->Holds;
+  If->Holds = {};
   std::optional<Polynomial> Last = lastIteration(L, Continues, *If);
-  if (!Last || !isTame(*Last))
+  if (!Last || !Symbols.isTame(*Last))
     return Unknown;
   CountedLoop &Loop = R.Loops[L];
   if (Loop.Digits.size() > 1) {
@@ -236,9 +241,9 @@ Outcome Reader::count(Loop *L, BranchInst &Exit) {
   Loop.Continues.reset();
   if (Symbols.has(*Last, Symbol::Quotient) ||
       Symbols.has(*Last, Symbol::Choice))
-    Loop.Continues = Continues;
+    Loop.Continues = If->Holds;
   if (Loop.Continues
-          ? !Symbols.isAffine(Continues, true) || Loop.Digits.size() > 1
+          ? !Symbols.isAffine(If->Holds, true) || Loop.Digits.size() > 1
           : !Symbols.isAffine(*Last))
     return {Refusal::UnknownTripCount,
             "the bound is not affine in the outer loops' counters",

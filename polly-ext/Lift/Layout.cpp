@@ -311,8 +311,10 @@ Outcome Arranger::run() {
   for (const Parts &Each : All) {
     Place &Touch = Into.Places[Each.Place];
     bool Writes = Written.count({Each.Base, Each.InTable.has_value()});
-    if (!isLinear(Each.Offset) || (!Writes && !Each.InTable &&
-                                   Symbols.has(Each.Offset, Symbol::Choice))) {
+    Touch.KeepsOrder = Writes && Irregular.count(Each.Base);
+    if (Touch.KeepsOrder || !isLinear(Each.Offset) ||
+        (!Writes && !Each.InTable &&
+         Symbols.has(Each.Offset, Symbol::Choice))) {
       if (Each.InTable)
         return {Refusal::NonAffineAccess, "in a table of rows it must be",
                 Touch.Inst->getDebugLoc()};

@@ -289,7 +289,7 @@ bool Reader::confirmEvolution(PHINode &Phi, bool &Wrong) {
     Gain = Before - First->P;
     Holds = true;
   }
-  if (!isTame(Gain))
+  if (!Symbols.isTame(Gain))
     return false;
   if (std::exchange(Evolution[&Phi], Gain) != Gain)
     return true;

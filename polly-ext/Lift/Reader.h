@@ -82,7 +82,7 @@ private:
   /// The iterations before the current one.
   Polynomial counterOf(const Loop *L);
   std::optional<Polynomial> lastIteration(const Loop *L, const Test &Continues,
-                                          Grounds &On);
+                                          Condition &On);
   Outcome count(Loop *L, BranchInst &Exit);
 
   // Reader.cpp

@@ -170,6 +170,11 @@ bool Reader::guessStrides() {
           !is_contained({Symbol::Input, Symbol::Content}, Symbols[*Index].Kind))
         continue;
       const Symbol &S = Symbols[*Index];
+      // The source has a version of its own for that.
+      if (S.V && any_of(S.V->users(), [](User *Next) {
+            return isa<ICmpInst>(Next) && cast<ICmpInst>(Next)->isEquality();
+          }))
+        continue;
       Polynomial Origin =
           S.Kind == Symbol::Content ? S.A : R.Origins.lookup(*Index);
       if (constantTerm(Origin) == FirstStrideOffset && S.Ty->isIntegerTy(64) &&
@@ -234,7 +239,6 @@ void Reader::planEntry() {
     });
   };
   auto Position = [&](BasicBlock *BB) { return find(R.Blocks, BB); };
-  bool Stale = false;
   const Need *Next = Passed.data(), *End = Next + Passed.size();
   SmallVector<const Need *> Ahead;
   for (const Access &Each : R.Fixed) {
@@ -253,7 +257,14 @@ void Reader::planEntry() {
       for (const Need &Other : Needs)
         if (Position(Other.At) < Position(BB) && !Guarded.contains(Other.At))
           Step.Holds = both(Step.Holds, Other.Holds.map(AtFirst));
-      bool Sure = !Stale && !Guarded.contains(BB);
+      // In a loop that has ended, a load has also run after the later stores.
+      bool Sure =
+          !Guarded.contains(BB) &&
+          none_of(ArrayRef(R.Fixed.data(), &Each), [&](const Access &Before) {
+            return mayBeWritten(
+                cast<LoadInst>(Before.Inst),
+                State.LI.getLoopFor(Before.Inst->getParent())->contains(BB));
+          });
       for (const Need *Way : Ahead) {
         // A check in a loop that has ended has run on more than its first
         // values.
@@ -268,7 +279,6 @@ void Reader::planEntry() {
       }
     }
     R.Entry.push_back(Step);
-    Stale |= mayBeWritten(Load, true);
   }
   for (const Access &Each : R.Fixed)
     if (!Symbols.varies(Each.Address)) {

@@ -91,7 +91,7 @@ const Term &Reader::valueOf(Value *V) {
     Result = Term(Polynomial(Number->getSExtValue()));
   else if (isa<Operator>(V) && isNumber(V) && Recursion < MaxRecursion)
     Result = compute(*cast<Operator>(V));
-  bool Usable = Result && isTame(Result->P) &&
+  bool Usable = Result && Symbols.isTame(Result->P) &&
                 Result->Needs.size() <= MaxNeeds &&
                 (!V->getType()->isPointerTy() || Symbols.baseOf(Result->P));
   return Values[V] = Usable ? std::move(*Result) : opaque(V);
@@ -115,7 +115,7 @@ Term Reader::valueAt(Value *V, BasicBlock *BB) {
     for (const Test &Each : std::exchange(Result.Needs, {}))
       Result.need(Each.map(AtEnd));
   }
-  return isTame(Result.P) ? Result : opaque(V);
+  return Symbols.isTame(Result.P) ? Result : opaque(V);
 }
 
 Term Reader::operand(Operator &Op, unsigned Index) {

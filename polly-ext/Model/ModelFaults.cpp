@@ -100,8 +100,6 @@ static Instruction *findStaleLoad(Scop &S, AAResults &AA) {
       MemoryLocation Read = wholeObject(*Load, true);
       if (any_of(S.access_functions(), [&](const auto &Other) {
             return Other->isWrite() && Other->isOriginalArrayKind() &&
-                   Other->getOriginalScopArrayInfo() !=
-                       MA->getOriginalScopArrayInfo() &&
                    !AA.isNoAlias(
                        Read, wholeObject(*Other->getAccessInstruction(), true));
           }))
@@ -132,6 +130,41 @@ static Instruction *findStaleLoad(Scop &S, AAResults &AA) {
   return nullptr;
 }
 
+/// Polly may take a hoisted load's condition for granted, if that comes from
+/// another load of its statement.
+static Instruction *findUnguardedLoad(Scop &S) {
+  for (InvariantEquivClassTy &Class : S.getInvariantAccesses()) {
+    // { : }
+    isl::set Reached = isl::set::empty(S.getParamSpace());
+    Instruction *Load = nullptr;
+    for (MemoryAccess *MA : Class.InvariantAccesses) {
+      Load = MA->getAccessInstruction();
+      Reached =
+          Reached.unite(S.getDomainConditions(Load->getParent()).params());
+    }
+    if (Load &&
+        !isDereferenceablePointer(getLoadStorePointerOperand(Load),
+                                  Load->getType(), Load->getDataLayout()) &&
+        !provedSubset(Class.ExecutionContext.intersect(S.getContext()),
+                      Reached))
+      return Load;
+  }
+  return nullptr;
+}
+
+Instruction *findClampedOffset(Scop &S) {
+  for (auto &[MA, Relation] : allAccesses(S))
+    if (MA->isOriginalArrayKind() && MA->getNumSubscripts() > 1 &&
+        SCEVExprContains(S.getSE()->getSCEV(getLoadStorePointerOperand(
+                             MA->getAccessInstruction())),
+                         [](const SCEV *Part) {
+                           return isa<SCEVSMaxExpr>(Part) &&
+                                  Part->operands().front()->isZero();
+                         }))
+      return MA->getAccessInstruction();
+  return nullptr;
+}
+
 Outcome admitModel(Scop &S, AAResults &AA, const TargetLibraryInfo &TLI) {
   auto Unsupported = [](const char *Detail, DebugLoc Loc = {}) {
     return Outcome(Refusal::UnsupportedCode, Detail, std::move(Loc));
@@ -151,6 +184,9 @@ Outcome admitModel(Scop &S, AAResults &AA, const TargetLibraryInfo &TLI) {
         return Parameter->getType()->getScalarSizeInBits() > 64;
       }))
     return Unsupported("a bound or a subscript has more than 64 bits");
+  if (Instruction *Load = findUnguardedLoad(S))
+    return {Refusal::MovingBase, "a load cannot be hoisted with its condition",
+            Load->getDebugLoc()};
   if (Instruction *Load = findStaleLoad(S, AA))
     return {Refusal::MovingBase,
             "a store may change what a load's address or condition comes from",

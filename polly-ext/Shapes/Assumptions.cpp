@@ -2,13 +2,73 @@
 
 #include "polly-ext/Shapes/Assumptions.h"
 #include "polly-ext/Shapes/Shapes.h"
+#include "isl/constraint.h"
 
 namespace pollyforward {
+
+/// The bits of the largest factor or divisor in any statement's domain.
+static unsigned bitsOfFactors(Scop &S) {
+  uint64_t Largest = 1;
+  for (ScopStmt &Stmt : S)
+    for (const isl::basic_set &Piece : Stmt.getDomain().basic_set_list()) {
+      isl::basic_set Plain = isl::manage(isl_basic_set_lift(Piece.copy()));
+      isl_constraint_list *Rows =
+          isl_basic_set_get_constraint_list(Plain.get());
+      for (int Index : seq(isl_constraint_list_size(Rows))) {
+        isl_constraint *Row = isl_constraint_list_get_at(Rows, Index);
+        for (isl_dim_type Kind : {isl_dim_param, isl_dim_set})
+          for (int Dim : seq(isl_constraint_dim(Row, Kind)))
+            Largest = std::max<uint64_t>(
+                Largest,
+                toInteger(isl::manage(isl_constraint_get_coefficient_val(
+                                          Row, Kind, Dim))
+                              .abs())
+                    .value_or(INT64_MAX));
+        isl_constraint_free(Row);
+      }
+      isl_constraint_list_free(Rows);
+    }
+  return Log2_64_Ceil(Largest);
+}
+
+/// A loop that runs until its counter wraps around to meet its bound has no end
+/// in the model. Polly drops such runs without a check if any other counter of
+/// the loop must not wrap, since it takes them for undefined.
+static Refusal assumeLoopsEnd(Model &M) {
+  ScalarEvolution &SE = *M.S.getSE();
+  auto MayWrap = [&](Value *V) {
+    return SE.isSCEVable(V->getType()) &&
+           SCEVExprContains(SE.getSCEV(V), [&](const SCEV *Part) {
+             auto *Walk = dyn_cast<SCEVAddRecExpr>(Part);
+             return Walk && M.S.contains(Walk->getLoop()) &&
+                    !Walk->hasNoSignedWrap() &&
+                    SE.getTypeSizeInBits(Walk->getType()) < 64;
+           });
+  };
+  bool Doubtful = any_of(M.S.blocks(), [&](BasicBlock *BB) {
+    Loop *L = M.S.getLI()->getLoopFor(BB);
+    auto *Exit = dyn_cast_or_null<Instruction>(
+        getConditionFromTerminator(BB->getTerminator()));
+    return L && L->isLoopExiting(BB) && Exit &&
+           (!isa<ICmpInst>(Exit) || any_of(Exit->operand_values(), MayWrap));
+  });
+  if (!Doubtful)
+    return Refusal::None;
+  // { : }
+  isl::set Defined = M.S.getDefinedBehaviorContext();
+  if (Defined.is_null())
+    return Refusal::OverBudget;
+  Defined = Defined.gist(M.S.getContext().intersect(M.Check));
+  if (!canHold(M, Defined))
+    return Refusal::NeverValid;
+  M.Check = M.Check.intersect(Defined).coalesce();
+  return Refusal::None;
+}
 
 /// Bounds and subscripts are computed in 64 bits from the parameters, and not
 /// as the source computes them. So a sentinel such as LONG_MAX must not enter.
 static Refusal assumeRoomToCompute(Model &M) {
-  constexpr unsigned MaxBits = 56;
+  unsigned MaxBits = 56 - std::min(2 * bitsOfFactors(M.S), 56U);
   ScalarEvolution &SE = *M.S.getSE();
   isl::set Roomy = isl::set::universe(M.Params);
   for (auto [Index, Parameter] : enumerate(M.S.parameters())) {
@@ -34,6 +94,8 @@ Refusal makeAssumptions(Model &M) {
         Why != Refusal::None)
       return Why;
   if (Refusal Why = assumeRoomToCompute(M); Why != Refusal::None)
+    return Why;
+  if (Refusal Why = assumeLoopsEnd(M); Why != Refusal::None)
     return Why;
   if (M.Steps.runs(Step::Shapes))
     M.Log.timed("shapes", [&] {

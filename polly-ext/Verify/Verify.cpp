@@ -225,6 +225,7 @@ static bool hasAllOperands(ScopStmt &Stmt) {
   DenseSet<Value *> Computed;
   for (Instruction *Inst : instructionsOf(Stmt)) {
     bool Ready = isa<PHINode>(Inst) || Inst->isTerminator() ||
+                 isIgnoredIntrinsic(Inst) ||
                  all_of(Inst->operand_values(), [&](Value *Operand) {
                    return Computed.contains(Operand) ||
                           Stmt.lookupInputAccessOf(Operand) ||
