@@ -85,7 +85,7 @@ KERNEL(allocated_in_each_step) {
 
 // Each step relies on new zeros.
 KERNEL(cleared_in_each_step) {
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} {{left as it is|optimised: in the loop}}
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} the callee is 'calloc'
   for (int t = 0; t < m / 2; t++) {
     T(*kept_fresh)[R] = calloc(R, sizeof *kept_fresh);
     for (int i = 1; i < n; i++)
