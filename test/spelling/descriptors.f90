@@ -29,9 +29,9 @@ contains
   subroutine pointers(n, m)
     integer, value :: n, m
     integer :: i, j
-    ! CHECK-DAG: :[[@LINE+2]]:{{.*}} optimised: {{.*}}interchanged
-    ! CHECK-DAG: :[[@LINE+1]]: the new code ran: 2{{$}}
     do i = 1, n
+      ! CHECK-DAG: :[[@LINE+2]]:{{.*}} optimised: {{.*}}interchanged
+      ! CHECK-DAG: :[[@LINE+1]]: the new code ran: 2{{$}}
       do j = 2, m
         p(i, j) = p(i, j - 1) / 3 + q(i, j)
       end do
@@ -41,9 +41,9 @@ contains
   subroutine allocatables(n, m)
     integer, value :: n, m
     integer :: i, j
-    ! CHECK-DAG: :[[@LINE+2]]:{{.*}} optimised: {{.*}}interchanged
-    ! CHECK-DAG: :[[@LINE+1]]: the new code ran: 1{{$}}
     do i = 1, n
+      ! CHECK-DAG: :[[@LINE+2]]:{{.*}} optimised: {{.*}}interchanged
+      ! CHECK-DAG: :[[@LINE+1]]: the new code ran: 1{{$}}
       do j = 2, m
         r(i, j) = r(i, j - 1) / 3 + s(i, j)
       end do
