@@ -30,6 +30,7 @@ public:
   void run();
 
 private:
+  void forgetRangesOfInvariantLoads();
   void visit(Region &R);
   std::optional<Outcome> attempt(Region &R, ArrayRef<Loop *> Loops);
   std::unique_ptr<Scop> model(Region &R, std::optional<Outcome> &WhyNot);
@@ -70,6 +71,20 @@ Outcome Attempts::admit(const Twine &Name, unsigned Cost) {
   return {};
 }
 
+/// The loads of one address become one parameter, whose range Polly takes from
+/// any of them, even from one that never runs.
+void RegionDriver::forgetRangesOfInvariantLoads() {
+  for (Loop *L : LI)
+    for (BasicBlock *BB : L->blocks())
+      for (Instruction &Inst : make_early_inc_range(*BB))
+        if (isa<AssumeInst>(Inst))
+          Inst.eraseFromParent();
+        else if (isa<LoadInst>(Inst) &&
+                 !SE.containsAddRecurrence(SE.getSCEV(Inst.getOperand(0))))
+          Inst.setMetadata(LLVMContext::MD_range, nullptr);
+  SE.forgetAllLoops();
+}
+
 // Polly hoists a load that cannot trap even where it would not have run.
 RegionDriver::RegionDriver(Attempts &Work)
     : Work(Work),
@@ -77,6 +92,8 @@ RegionDriver::RegionDriver(Attempts &Work)
             !watchesLoads(F) &&
                 User.HoistsLoads.value_or(Steps.runs(Step::Recover) &&
                                           wantsInvariantLoads(LI, SE))) {
+  if (Polly.hoistsLoads())
+    forgetRangesOfInvariantLoads();
   if (!Steps.runs(Step::Recover))
     return;
   Polly.HiddenCalls = findMathCalls(F, LI, TLI);
@@ -97,9 +114,9 @@ std::unique_ptr<Scop> RegionDriver::model(Region &R,
              Verdict.refused()) {
     WhyNot = Verdict;
   } else if (Instruction *Access =
-                 withStandIns([&] { return findClampedOffset(*S); })) {
-    WhyNot = {Refusal::NonAffineAccess, "it is clamped at zero",
-              Access->getDebugLoc()};
+                 withStandIns([&] { return findMisplacedAccess(*S); })) {
+    WhyNot = {Refusal::NonAffineAccess,
+              "its row and column cannot be told apart", Access->getDebugLoc()};
   } else if (!Indices.restoreHoistedLoads(*S)) {
     WhyNot = {Refusal::UnsupportedCode,
               "a load with a flat index cannot be hoisted out of it"};

@@ -30,6 +30,7 @@ public:
   Modeller(Function &F, FunctionAnalysisManager &FAM, const Pipeline &Steps,
            bool HoistLoads);
 
+  bool hoistsLoads() const { return HoistLoads; }
   /// Finds the largest regions that Polly could model.
   void detect();
   /// Runs the phases that print or draw the detected regions.

@@ -9,14 +9,16 @@ namespace pollyforward {
 
 constexpr unsigned MaxWalks = 24, MaxFailurePath = 6;
 
-bool isFailure(const BasicBlock *BB) {
-  for (unsigned Step = 0; BB && Step < MaxFailurePath; ++Step) {
-    if (isa<UnreachableInst>(BB->getTerminator()))
-      return true;
-    auto *Throw = dyn_cast<InvokeInst>(BB->getTerminator());
-    BB = Throw ? Throw->getNormalDest() : BB->getUniqueSuccessor();
-  }
-  return false;
+/// Whether every way from \p BB ends the program or throws, within \p Steps.
+static bool isFailure(const BasicBlock *BB, unsigned Steps = MaxFailurePath) {
+  const Instruction *End = BB->getTerminator();
+  if (isa<UnreachableInst>(End) || !Steps)
+    return isa<UnreachableInst>(End);
+  if (auto *Throw = dyn_cast<InvokeInst>(End))
+    return isFailure(Throw->getNormalDest(), Steps - 1);
+  return isa<BranchInst>(End) &&
+         all_of(successors(BB),
+                [&](const BasicBlock *To) { return isFailure(To, Steps - 1); });
 }
 
 SmallVector<BasicBlock *, 2> Reading::successorsOf(BasicBlock *BB) const {

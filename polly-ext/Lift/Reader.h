@@ -42,6 +42,15 @@ struct Condition : Grounds {
   Test Holds;
 };
 
+inline unsigned widthOf(const Value *V) {
+  Type *Ty = V->getType();
+  return Ty->isPointerTy()   ? 64
+         : Ty->isIntegerTy() ? Ty->getIntegerBitWidth()
+                             : 0;
+}
+
+inline bool isNumber(const Value *V) { return widthOf(V) && widthOf(V) <= 64; }
+
 class Reader {
 public:
   Reader(Loop &Top, FunctionState &State, const TargetLibraryInfo &TLI,
@@ -60,6 +69,7 @@ private:
   std::optional<Term> arithmetic(Operator &Op);
   std::optional<Term> offsetOf(GEPOperator &GEP);
   std::optional<Term> mask(Operator &Op);
+  std::optional<Term> difference(IntrinsicInst &Call);
   std::optional<Term> extremum(IntrinsicInst &Call);
   std::optional<Term> choose(const Condition &If, Term Then, const Term &Else);
   std::optional<Term> load(LoadInst &Load);
@@ -68,12 +78,14 @@ private:
   Term operand(Operator &Op, unsigned Index);
   /// The number that \p V is as a signed or an unsigned integer.
   std::optional<Term> numberAt(Value *V, BasicBlock *BB, bool Signed);
+  void findEarlierLoads();
+
+  // Comparisons.cpp
   /// With \p Plain, unsigned operands are taken not to be negative.
   std::optional<Condition> conditionAt(Value *V, BasicBlock *BB,
                                        bool Plain = false, unsigned Depth = 0);
   std::optional<Condition> compare(ICmpInst &Compare, BasicBlock *BB,
                                    bool Plain);
-  void findEarlierLoads();
 
   // Divisions.cpp
   std::optional<Term> divide(Operator &Op);

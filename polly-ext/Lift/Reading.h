@@ -123,9 +123,6 @@ inline bool hasWideAddresses(const Function &F) {
 Outcome readNest(Loop &Top, FunctionState &State, const TargetLibraryInfo &TLI,
                  bool MayGuess, Reading &Into);
 
-/// Whether every way from \p BB ends the program or throws.
-bool isFailure(const BasicBlock *BB);
-
 } // namespace pollyforward
 
 #endif

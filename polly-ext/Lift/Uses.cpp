@@ -177,7 +177,8 @@ bool Reader::guessStrides() {
         continue;
       Polynomial Origin =
           S.Kind == Symbol::Content ? S.A : R.Origins.lookup(*Index);
-      if (constantTerm(Origin) == FirstStrideOffset && S.Ty->isIntegerTy(64) &&
+      if (MayGuess && constantTerm(Origin) == FirstStrideOffset &&
+          S.Ty->isIntegerTy(64) &&
           (Size > 1 ? contentOf(Stride) % Size != 0 : !Contiguous)) {
         Special[*Index] = Polynomial(Size);
         return Corrected = true;

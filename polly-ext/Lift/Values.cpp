@@ -15,7 +15,7 @@ namespace pollyforward {
 
 using namespace PatternMatch;
 
-constexpr unsigned MaxRecursion = 48, MaxConditionDepth = 6, MaxNeeds = 48;
+constexpr unsigned MaxRecursion = 48, MaxNeeds = 48;
 
 void Grounds::need(const Test &T) {
   if (T.Kind == Test::All)
@@ -50,17 +50,29 @@ void Grounds::add(const Grounds &Other) {
   Loads.insert_range(Other.Loads);
 }
 
-static unsigned widthOf(const Value *V) {
-  Type *Ty = V->getType();
-  return Ty->isPointerTy()   ? 64
-         : Ty->isIntegerTy() ? Ty->getIntegerBitWidth()
-                             : 0;
-}
-
-static bool isNumber(const Value *V) { return widthOf(V) && widthOf(V) <= 64; }
-
 static Polynomial powerOfTwo(unsigned Exponent) {
   return Polynomial(int64_t{1} << std::min(Exponent, 61U));
+}
+
+/// A polynomial that agrees with \p P in the low \p Bits, and is likelier to
+/// fit.
+static Polynomial reduce(const Polynomial &P, unsigned Bits) {
+  Polynomial Result;
+  for (const auto &[Atoms, Factor] : P.Terms)
+    Result.add(Atoms, SignExtend64(Factor, Bits));
+  return Result;
+}
+
+/// Whether \p V holds two narrower values, as a small struct does.
+static bool isPacked(Value *V) {
+  return isa<Argument, LoadInst, CallBase>(V) &&
+         V->getType()->isIntegerTy(64) &&
+         (any_of(V->users(),
+                 [](User *Next) {
+                   return match(Next, m_Shr(m_Value(), m_SpecificInt(32)));
+                 }) ||
+          (isa<Argument>(V) && any_of(V->users(), IsaPred<TruncInst>) &&
+           !cast<Argument>(V)->hasAttribute(Attribute::NoUndef)));
 }
 
 static BasicBlock *blockOf(Operator &Op) {
@@ -219,6 +231,8 @@ std::optional<Term> Reader::mask(Operator &Op) {
   Term Result = operand(Op, 0);
   unsigned High = Low + Length;
   Result.keepLow(High);
+  if (High >= 31)
+    Result.P = reduce(Result.P, High);
   Result.OnlyAbove.clear();
   bool Wide = High >= 31;
   if (Symbols.has(Result.P, Symbol::Data) || (!isInside(&Op) && (!Wide || Low)))
@@ -260,7 +274,31 @@ std::optional<Term> Reader::choose(const Condition &If, Term Then,
   return Result;
 }
 
+/// The difference, or else zero.
+std::optional<Term> Reader::difference(IntrinsicInst &Call) {
+  std::optional<Term> Left =
+      numberAt(Call.getOperand(0), Call.getParent(), false);
+  std::optional<Term> Right =
+      numberAt(Call.getOperand(1), Call.getParent(), false);
+  if (!Left || !Right)
+    return std::nullopt;
+  Condition If;
+  If.Holds = atLeast(Left->P, Right->P);
+  If.add(*Left);
+  If.add(*Right);
+  Term Rest(Left->P - Right->P);
+  Rest.Exact = false;
+  if (Symbols.varies(Rest.P) || !asConstant(Right->P))
+    return isInside(&Call) ? choose(If, Rest, {}) : std::nullopt;
+  // A size less a margin, which usually leaves something.
+  Rest.add(If);
+  Rest.need(If.Holds);
+  return Rest;
+}
+
 std::optional<Term> Reader::extremum(IntrinsicInst &Call) {
+  if (Call.getIntrinsicID() == Intrinsic::usub_sat)
+    return difference(Call);
   auto *Order = dyn_cast<MinMaxIntrinsic>(&Call);
   if (!Order && Call.getIntrinsicID() != Intrinsic::abs)
     return std::nullopt;
@@ -386,6 +424,8 @@ std::optional<Term> Reader::start(PHINode &Phi) {
 std::optional<Term> Reader::compute(Operator &Op) {
   BasicBlock *BB = blockOf(Op);
   bool Inside = isInside(&Op);
+  if (!Inside && any_of(Op.operand_values(), isPacked))
+    return std::nullopt;
   switch (Op.getOpcode()) {
   case Instruction::Or:
     if (!match(&Op, m_DisjointOr(m_Value(), m_Value())))
@@ -409,9 +449,29 @@ std::optional<Term> Reader::compute(Operator &Op) {
   case Instruction::UDiv:
   case Instruction::SRem:
   case Instruction::URem:
-  case Instruction::AShr:
   case Instruction::LShr:
     return divide(Op);
+  case Instruction::AShr: {
+    // The low half, extended and scaled.
+    Value *Whole = nullptr;
+    uint64_t Shift = 0;
+    if (widthOf(&Op) != 64 ||
+        !match(&Op, m_AShr(m_Shl(m_Value(Whole), m_SpecificInt(32)),
+                           m_ConstantInt(Shift))) ||
+        Shift > 32 || isPacked(Whole))
+      return divide(Op);
+    Term Result = valueAt(Whole, BB);
+    Result.keepLow(32);
+    Result.OnlyAbove.clear();
+    Result.P = reduce(Result.P, 32);
+    if (Symbols.has(Result.P, Symbol::Data))
+      return std::nullopt;
+    Result.need(both(atLeast(Result.P + powerOfTwo(31)),
+                     atLeast(powerOfTwo(31) + -1, Result.P)));
+    Result.P = Symbols.product(Result.P, powerOfTwo(32 - Shift));
+    Result.Exact = true;
+    return Result;
+  }
   case Instruction::SExt:
   case Instruction::ZExt:
     if (widthOf(Op.getOperand(0)) == 1) {
@@ -426,6 +486,8 @@ std::optional<Term> Reader::compute(Operator &Op) {
     if (!isNumber(Op.getOperand(0)) || widthOf(&Op) == 1)
       return std::nullopt;
     Term Result = operand(Op, 0);
+    Polynomial Low = reduce(Result.P, widthOf(&Op));
+    Result.Exact &= std::exchange(Result.P, Low) == Low;
     Result.Exact &= !Result.keepLow(widthOf(&Op));
     Result.Exact &= match(&Op, m_NSWTrunc(m_Value())) ||
                     (isa<PtrToIntOperator>(Op) && widthOf(&Op) == 64);
@@ -472,99 +534,6 @@ std::optional<Term> Reader::compute(Operator &Op) {
   default:
     return std::nullopt;
   }
-}
-
-std::optional<Condition> Reader::compare(ICmpInst &Compare, BasicBlock *BB,
-                                         bool Plain) {
-  std::optional<Term> Left = numberAt(Compare.getOperand(0), BB, true);
-  std::optional<Term> Right = numberAt(Compare.getOperand(1), BB, true);
-  if (!Left || !Right || widthOf(Compare.getOperand(0)) == 1)
-    return std::nullopt;
-  Condition Result;
-  Result.add(*Left);
-  Result.add(*Right);
-  Polynomial X = Left->P, Y = Right->P;
-  CmpInst::Predicate Order = Compare.getPredicate();
-  if (Compare.isEquality()) {
-    Result.Holds = Order == CmpInst::ICMP_EQ ? equality(X, Y) : !equality(X, Y);
-    return Result;
-  }
-  // Y is to be the side that is less likely to be negative.
-  if (asConstant(X) || (!Symbols.varies(X) && Symbols.varies(Y))) {
-    std::swap(X, Y);
-    Order = CmpInst::getSwappedPredicate(Order);
-  }
-  bool Negated = ICmpInst::isGT(Order) || ICmpInst::isGE(Order);
-  bool Strict = ICmpInst::isLT(Order) || ICmpInst::isGE(Order);
-  Test Below = atLeast(Y + -static_cast<int64_t>(Strict), X);
-  if (Compare.isUnsigned() && !Compare.hasSameSign()) {
-    // A negative number is a large one.
-    if (asConstant(Y).value_or(0) < 0) {
-      Below = either(atLeast(X), Below);
-    } else if (Plain || Compare.getOperand(0)->getType()->isPointerTy()) {
-      Result.need(both(atLeast(X), atLeast(Y)));
-    } else {
-      Result.need(atLeast(Y));
-      Below = both(atLeast(X), Below);
-    }
-  }
-  Result.Holds = Negated ? !Below : Below;
-  return Result;
-}
-
-std::optional<Condition> Reader::conditionAt(Value *V, BasicBlock *BB,
-                                             bool Plain, unsigned Depth) {
-  Condition Result;
-  if (auto *Fixed = dyn_cast<ConstantInt>(V)) {
-    Result.Holds.Kind = Fixed->isOne() ? Test::All : Test::Any;
-    return Result;
-  }
-  if (!V->getType()->isIntegerTy(1) || Depth > MaxConditionDepth)
-    return std::nullopt;
-  if (!isInside(V)) {
-    Result.Holds = !atLeast(Symbols.input(V));
-    return Result;
-  }
-  auto Part = [&](Value *Operand) {
-    return conditionAt(Operand, BB, Plain, Depth + 1);
-  };
-  Value *A = nullptr, *B = nullptr;
-  if (match(V, m_Freeze(m_Value(A)))) {
-    // The operand may be poison, and then any answer is right.
-    return Part(A);
-  }
-  if (match(V, m_Not(m_Value(A)))) {
-    std::optional<Condition> Inner = Part(A);
-    if (Inner)
-      Inner->Holds = !Inner->Holds;
-    return Inner;
-  }
-  if (match(V, m_LogicalOp(m_Value(A), m_Value(B)))) {
-    std::optional<Condition> Left = Part(A), Right = Part(B);
-    if (!Left || !Right)
-      return std::nullopt;
-    Left->Holds = match(V, m_LogicalAnd()) ? both(Left->Holds, Right->Holds)
-                                           : either(Left->Holds, Right->Holds);
-    Left->add(*Right);
-    return Left;
-  }
-  if (match(V, m_Trunc(m_Value(A))) && isNumber(A)) {
-    Term Bits = valueAt(A, BB);
-    Result.add(Bits);
-    Result.need(atLeast(Bits.P));
-    Result.Holds =
-        atLeast(Bits.P + -1, Symbols.quotient(Bits.P, Polynomial(2)) * 2);
-  } else if (auto *Compare = dyn_cast<ICmpInst>(V)) {
-    std::optional<Condition> Read = compare(*Compare, BB, Plain);
-    if (!Read)
-      return std::nullopt;
-    Result = *Read;
-  } else {
-    return std::nullopt;
-  }
-  bool Known = Result.Holds.all(
-      [&](const Polynomial &P) { return !Symbols.has(P, Symbol::Data); });
-  return Known ? std::optional(Result) : std::nullopt;
 }
 
 } // namespace pollyforward

@@ -251,6 +251,10 @@ Outcome admitInstruction(const Instruction &Inst,
       return refuseCall(*Call);
     if (Kind == CallKind::Marker)
       return {};
+    // Polly would leave it out of the model.
+    if (Kind == CallKind::Bytes &&
+        any_of(Call->args(), IsaPred<ConstantPointerNull>))
+      return Unsupported("it copies or fills bytes at address zero");
   } else if (isa<LoadInst, StoreInst>(Inst)) {
     if (!fillsItsSlot(getLoadStoreType(&Inst), Inst.getDataLayout()))
       return Unsupported("an access, such as to a bit-field, has a size that "

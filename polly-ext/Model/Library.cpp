@@ -40,6 +40,8 @@ Outcome whyNoHeap(const Function &F, const TargetLibraryInfo &TLI) {
   const Module &M = *F.getParent();
   if (!options::MaxScratchMiB)
     return {Refusal::NoHeap, "-polly-forward-max-scratch is 0"};
+  if (F.hasFnAttribute("interrupt"))
+    return {Refusal::NoHeap, "it is in an interrupt handler"};
   if (isRealTime(F))
     return {Refusal::NoHeap, "it may run in a real-time function"};
   if (!canFindErrno(M) || !isLibFuncEmittable(&M, &TLI, LibFunc_malloc) ||
@@ -54,7 +56,13 @@ Outcome whyNoHeap(const Function &F, const TargetLibraryInfo &TLI) {
 /// does not see the runtime's synchronisation and its writes.
 bool hasThreads(const Function &F, const TargetLibraryInfo &TLI) {
   const Module &M = *F.getParent();
-  return M.getDataLayout().getPointerSize() == 8 &&
+  // The runtime would not call a worker in the function's processor mode.
+  bool HasMode = any_of(F.getAttributes().getFnAttrs(), [](Attribute Each) {
+    return Each.isStringAttribute() &&
+           (Each.getKindAsString().starts_with("aarch64_") ||
+            Each.getKindAsString() == "interrupt");
+  });
+  return !HasMode && M.getDataLayout().getPointerSize() == 8 &&
          !M.getTargetTriple().isOSWindows() && canFindErrno(M) &&
          TLI.has(LibFunc_malloc) && !isRealTime(F) &&
          !F.hasFnAttribute(Attribute::SanitizeThread) &&

@@ -4,6 +4,7 @@
 #include "polly-ext/Bridge/Bridge.h"
 #include "polly-ext/Model/Gate.h"
 #include "polly-ext/Model/Trust.h"
+#include "polly-ext/Prepare/Polynomial.h"
 #include "polly-ext/Shapes/Shapes.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/Loads.h"
@@ -90,6 +91,16 @@ static bool sharesPadding(Scop &S) {
   });
 }
 
+/// { : } where the source runs a load of \p Class.
+static isl::set whereReached(const InvariantEquivClassTy &Class, Scop &S) {
+  isl::set Reached = isl::set::empty(S.getParamSpace());
+  for (MemoryAccess *MA : Class.InvariantAccesses)
+    Reached = Reached.unite(
+        S.getDomainConditions(MA->getAccessInstruction()->getParent())
+            .params());
+  return Reached.intersect(S.getContext());
+}
+
 /// Hoisted loads run before the overlap check. If a store may change one, then
 /// another that takes its address or its condition from it may fault.
 static Instruction *findStaleLoad(Scop &S, AAResults &AA) {
@@ -98,7 +109,9 @@ static Instruction *findStaleLoad(Scop &S, AAResults &AA) {
     for (MemoryAccess *MA : Class.InvariantAccesses) {
       Instruction *Load = MA->getAccessInstruction();
       MemoryLocation Read = wholeObject(*Load, true);
-      if (any_of(S.access_functions(), [&](const auto &Other) {
+      // Polly skips a load where it doubts its model, and takes zero.
+      if (!provedSubset(whereReached(Class, S), Class.ExecutionContext) ||
+          any_of(S.access_functions(), [&](const auto &Other) {
             return Other->isWrite() && Other->isOriginalArrayKind() &&
                    !AA.isNoAlias(
                        Read, wholeObject(*Other->getAccessInstruction(), true));
@@ -134,34 +147,99 @@ static Instruction *findStaleLoad(Scop &S, AAResults &AA) {
 /// another load of its statement.
 static Instruction *findUnguardedLoad(Scop &S) {
   for (InvariantEquivClassTy &Class : S.getInvariantAccesses()) {
-    // { : }
-    isl::set Reached = isl::set::empty(S.getParamSpace());
-    Instruction *Load = nullptr;
-    for (MemoryAccess *MA : Class.InvariantAccesses) {
-      Load = MA->getAccessInstruction();
-      Reached =
-          Reached.unite(S.getDomainConditions(Load->getParent()).params());
-    }
+    Instruction *Load =
+        Class.InvariantAccesses.empty()
+            ? nullptr
+            : Class.InvariantAccesses.front()->getAccessInstruction();
     if (Load &&
         !isDereferenceablePointer(getLoadStorePointerOperand(Load),
                                   Load->getType(), Load->getDataLayout()) &&
         !provedSubset(Class.ExecutionContext.intersect(S.getContext()),
-                      Reached))
+                      whereReached(Class, S)))
       return Load;
   }
   return nullptr;
 }
 
-Instruction *findClampedOffset(Scop &S) {
+/// \p Expr multiplied out, over \p Atoms. A loop's counter stands for the loop.
+static Polynomial multiplyOut(const SCEV *Expr,
+                              SetVector<const void *> &Atoms) {
+  auto Atom = [&](const void *Key) {
+    Atoms.insert(Key);
+    return Polynomial(
+        1, {static_cast<unsigned>(find(Atoms, Key) - Atoms.begin())});
+  };
+  if (auto *Number = dyn_cast<SCEVConstant>(Expr))
+    return Polynomial(Number->getAPInt().sextOrTrunc(64).getSExtValue());
+  if (auto *Walk = dyn_cast<SCEVAddRecExpr>(Expr); Walk && Walk->isAffine()) {
+    Polynomial Sum = multiplyOut(Walk->getStart(), Atoms);
+    return Sum +=
+           multiplyOut(Walk->getOperand(1), Atoms) * Atom(Walk->getLoop());
+  }
+  if (!isa<SCEVAddExpr, SCEVMulExpr>(Expr))
+    return Atom(Expr);
+  Polynomial Result(isa<SCEVMulExpr>(Expr));
+  for (const SCEV *Operand : Expr->operands())
+    if (isa<SCEVMulExpr>(Expr))
+      Result = Result * multiplyOut(Operand, Atoms);
+    else
+      Result += multiplyOut(Operand, Atoms);
+  return Result;
+}
+
+/// Whether the subscripts of \p MA, put together again, give its address.
+static bool addsUp(const MemoryAccess &MA, Scop &S) {
+  const ScopArrayInfo *Array = MA.getOriginalScopArrayInfo();
+  Instruction *Inst = MA.getAccessInstruction();
+  unsigned Dims = Array->getNumberOfDimensions();
+  auto Bytes = static_cast<int64_t>(
+      Inst->getDataLayout().getTypeAllocSize(getLoadStoreType(Inst)));
+  if (Bytes != Array->getElemSizeInBytes() || MA.getNumSubscripts() > Dims)
+    return false;
+  SetVector<const void *> Atoms;
+  Polynomial Sum;
+  for (unsigned Index : seq(MA.getNumSubscripts())) {
+    if (Index) {
+      const SCEV *Size =
+          Array->getDimensionSize(Dims - MA.getNumSubscripts() + Index);
+      // Constant lengths come from types, with subscripts that need no
+      // division.
+      if (isa<SCEVConstant>(Size))
+        return true;
+      Polynomial Length = multiplyOut(Size, Atoms);
+      // Polly has moved a factor of the subscript before into this length.
+      if (isa<SCEVMulExpr>(Size) && isa<SCEVConstant>(Size->operands().front()))
+        Length = Length.divideBy(multiplyOut(Size->operands().front(), Atoms));
+      Sum = Sum * Length;
+    }
+    Sum += multiplyOut(MA.getSubscript(Index), Atoms);
+  }
+  ScalarEvolution &SE = *S.getSE();
+  const SCEV *Address =
+      SE.getSCEVAtScope(getLoadStorePointerOperand(Inst),
+                        S.getLI()->getLoopFor(Inst->getParent()));
+  return (Sum * Polynomial(Bytes)).Terms ==
+         multiplyOut(SE.removePointerBase(Address), Atoms).Terms;
+}
+
+Instruction *findMisplacedAccess(Scop &S) {
   for (auto &[MA, Relation] : allAccesses(S))
-    if (MA->isOriginalArrayKind() && MA->getNumSubscripts() > 1 &&
-        SCEVExprContains(S.getSE()->getSCEV(getLoadStorePointerOperand(
-                             MA->getAccessInstruction())),
-                         [](const SCEV *Part) {
-                           return isa<SCEVSMaxExpr>(Part) &&
-                                  Part->operands().front()->isZero();
-                         }))
+    if (MA->isOriginalArrayKind() && MA->isAffine() &&
+        MA->getNumSubscripts() > 1 &&
+        isa<LoadInst, StoreInst>(MA->getAccessInstruction()) && !addsUp(*MA, S))
       return MA->getAccessInstruction();
+  return nullptr;
+}
+
+/// Polly takes the write of a copy to come before its read.
+static Instruction *findMoveWithinArray(Scop &S) {
+  ScalarEvolution &SE = *S.getSE();
+  for (BasicBlock *BB : S.blocks())
+    for (Instruction &Inst : *BB)
+      if (auto *Move = dyn_cast<MemTransferInst>(&Inst);
+          Move && SE.getPointerBase(SE.getSCEV(Move->getRawDest())) ==
+                      SE.getPointerBase(SE.getSCEV(Move->getRawSource())))
+        return Move;
   return nullptr;
 }
 
@@ -177,6 +255,8 @@ Outcome admitModel(Scop &S, AAResults &AA, const TargetLibraryInfo &TLI) {
   if (!keepsAddresses(S))
     return Unsupported(
         "a subscript reaches back from a row whose predecessor is skipped");
+  if (Instruction *Move = findMoveWithinArray(S))
+    return Unsupported("it moves bytes within one array", Move->getDebugLoc());
   if (sharesPadding(S))
     return Unsupported("an array of long double is also used as another type");
   // Bounds and subscripts are generated in 64 bits.

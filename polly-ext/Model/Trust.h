@@ -14,9 +14,10 @@ class Modeller;
 /// would reorder accesses. May be null.
 std::unique_ptr<Scop> modelInOrder(Modeller &Polly, Region &R);
 
-/// An access with max(0, x) in its address, which Polly takes for x when it
-/// finds the subscripts. The addresses must be those that were modelled.
-Instruction *findClampedOffset(Scop &S);
+/// An access whose subscripts do not add up to its address, as where Polly
+/// takes max(0, x) for x or n / 4 * 4 for zero. The addresses must be those
+/// that were modelled.
+Instruction *findMisplacedAccess(Scop &S);
 
 /// The gate's second half: why the model \p S must not be used, if it must not.
 Outcome admitModel(Scop &S, AAResults &AA, const TargetLibraryInfo &TLI);

@@ -1,6 +1,7 @@
 //===- Assumptions.cpp - All that the new code assumes --------------------===//
 
 #include "polly-ext/Shapes/Assumptions.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Shapes/Shapes.h"
 #include "isl/constraint.h"
 
@@ -31,33 +32,46 @@ static unsigned bitsOfFactors(Scop &S) {
   return Log2_64_Ceil(Largest);
 }
 
-/// A loop that runs until its counter wraps around to meet its bound has no end
-/// in the model. Polly drops such runs without a check if any other counter of
-/// the loop must not wrap, since it takes them for undefined.
-static Refusal assumeLoopsEnd(Model &M) {
-  ScalarEvolution &SE = *M.S.getSE();
+/// Whether a loop of \p S ends on a value that is narrow or has been converted.
+static bool endsOnNarrowValue(Scop &S) {
+  ScalarEvolution &SE = *S.getSE();
   auto MayWrap = [&](Value *V) {
     return SE.isSCEVable(V->getType()) &&
            SCEVExprContains(SE.getSCEV(V), [&](const SCEV *Part) {
              auto *Walk = dyn_cast<SCEVAddRecExpr>(Part);
-             return Walk && M.S.contains(Walk->getLoop()) &&
-                    !Walk->hasNoSignedWrap() &&
-                    SE.getTypeSizeInBits(Walk->getType()) < 64;
+             return Walk ? S.contains(Walk->getLoop()) &&
+                               !Walk->hasNoSignedWrap() &&
+                               SE.getTypeSizeInBits(Walk->getType()) < 64
+                         : isa<SCEVIntegralCastExpr, SCEVUDivExpr>(Part) &&
+                               SE.containsAddRecurrence(Part);
            });
   };
-  bool Doubtful = any_of(M.S.blocks(), [&](BasicBlock *BB) {
-    Loop *L = M.S.getLI()->getLoopFor(BB);
+  return any_of(S.blocks(), [&](BasicBlock *BB) {
+    Loop *L = S.getLI()->getLoopFor(BB);
     auto *Exit = dyn_cast_or_null<Instruction>(
         getConditionFromTerminator(BB->getTerminator()));
     return L && L->isLoopExiting(BB) && Exit &&
            (!isa<ICmpInst>(Exit) || any_of(Exit->operand_values(), MayWrap));
   });
-  if (!Doubtful)
+}
+
+/// A loop whose counter or bound wraps around has no end in the model. Polly
+/// takes such runs for undefined if any counter of the loop must not wrap, and
+/// drops them without a check.
+static Refusal assumeLoopsEnd(Model &M) {
+  // The loops of a clean nest end whatever happens.
+  if (M.Env->Host)
     return Refusal::None;
   // { : }
   isl::set Defined = M.S.getDefinedBehaviorContext();
   if (Defined.is_null())
-    return Refusal::OverBudget;
+    return endsOnNarrowValue(M.S) ? Refusal::OverBudget : Refusal::None;
+  if (provedSubset(M.S.getContext()
+                       .intersect(M.Check)
+                       .intersect(M.S.getAssumedContext())
+                       .subtract(M.S.getInvalidContext()),
+                   Defined))
+    return Refusal::None;
   Defined = Defined.gist(M.S.getContext().intersect(M.Check));
   if (!canHold(M, Defined))
     return Refusal::NeverValid;
