@@ -7,6 +7,8 @@ namespace pollyforward {
 
 constexpr unsigned MaxTerms = 40, MaxDegree = 7, MaxSize = 200;
 
+constexpr int64_t MaxDividedFactor = 64;
+
 std::optional<int64_t> asConstant(const Polynomial &P) {
   return P.degree() ? std::nullopt : std::optional(constantTerm(P));
 }
@@ -273,7 +275,13 @@ bool Algebra::isAffine(const Polynomial &P, bool ForPolly) const {
     if (!asConstant(factorOf(P, Index)))
       return false;
     if (S.Kind == Symbol::Quotient)
-      return asConstant(S.B) && isAffine(S.A, ForPolly);
+      // isl takes minutes over nested divisions, or large factors in them.
+      return asConstant(S.B) && isAffine(S.A, ForPolly) &&
+             !has(S.A, Symbol::Quotient) &&
+             all_of(varyingIn(S.A), [&](unsigned Inner) {
+               return std::abs(constantTerm(factorOf(S.A, Inner))) <=
+                      MaxDividedFactor;
+             });
     if (S.Kind == Symbol::Choice)
       return (!ForPolly || S.isMinimum() || S.isMaximum()) &&
              isAffine(S.When, ForPolly) && isAffine(S.A, ForPolly) &&

@@ -53,15 +53,17 @@ Value *Bounds::hasPoints(const isl::set &Domain) {
 Interval Bounds::extremes(const Polynomial &Affine, BasicBlock *BB,
                           Instruction *Copy) {
   isl::set Domain = Isl.domain(BB, Copy);
-  auto [Entry, New] = Known.try_emplace({Domain.get(), Affine});
+  auto [Entry, New] = Known.try_emplace({Domain.get(), Affine, Exactly});
   if (!New)
     return Entry->second;
-  // { [Value] }: exactly, since a table of rows is read up to its extremes.
+  // { [Value] }
   isl::set Values = Isl.function(Affine, BB)
                         .as_map()
                         .intersect_domain(Domain.intersect_params(Context))
                         .range()
                         .coalesce();
+  if (!Exactly)
+    Values = Values.remove_divs().coalesce();
   if (provedEmpty(Values))
     return Entry->second = {Compute.constant(0), Compute.constant(0)};
   auto Express = [&](const isl::pw_aff &Extreme) {

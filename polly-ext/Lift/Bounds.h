@@ -64,6 +64,8 @@ public:
   Value *always(const Test &T, BasicBlock *BB);
 
   Calculator Compute;
+  /// Whether the bounds of an affine polynomial must be values that it takes.
+  bool Exactly = false;
   /// Set if something could not be bounded; the code is then useless.
   bool Failed = false;
 
@@ -80,7 +82,7 @@ private:
   ScalarEvolution &SourceSE;
   /// { : } What the model's check has shown.
   isl::set Context;
-  std::map<std::pair<isl_set *, Polynomial>, Interval> Known;
+  std::map<std::tuple<isl_set *, Polynomial, bool>, Interval> Known;
   std::vector<std::pair<isl::set, Value *>> Inhabited;
 };
 

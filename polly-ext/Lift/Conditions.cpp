@@ -12,6 +12,7 @@
 #include "polly-ext/Model/Library.h"
 #include "polly-ext/Support/Options.h"
 #include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace pollyforward {
 
@@ -134,6 +135,7 @@ Conditions::Area Conditions::areaOf(const LaidOutArray &Array,
     Instruction *Copy = Each.InInterior ? Nest.Touches[Index] : nullptr;
     Value *Runs = Known.hasPoints(Isl.domain(BB, Copy));
     for (auto [Dim, Subscript] : enumerate(Each.Subscripts)) {
+      SaveAndRestore InTable(Known.Exactly, Array.HasRows && !Dim);
       Interval Own = Known.over(Subscript, BB, Copy);
       if (Dim == Box.size())
         Box.push_back(Own);
@@ -327,6 +329,26 @@ Value *Conditions::rowsAreApart(IRBuilderBase &Builder, ArrayRef<Area> Areas,
   Value *Single = Frame.CreateAlloca(ArrayType::get(Builder.getInt64Ty(), 2));
   Value *Null = Frame.CreateAlloca(Builder.getPtrTy());
   Builder.CreateStore(Constant::getNullValue(Builder.getPtrTy()), Null);
+  auto RowsOf = [&](const Area &Each) {
+    RowRanges Rows = Each.Rows.value_or(
+        RowRanges{Null, Zero, One, Each.First.V, Each.End.V});
+    Rows.Count = Builder.CreateSelect(
+        Builder.CreateAnd(Proceed, Builder.CreateICmpSLT(Rows.First, Rows.End)),
+        Rows.Count, Zero);
+    return Rows;
+  };
+  auto MissesRows = [&](const Area &Flat, const Area &Table) {
+    Builder.CreateStore(Flat.First.V, Single);
+    Builder.CreateStore(Flat.End.V, Builder.CreateConstGEP1_64(
+                                        Builder.getInt64Ty(), Single, 1));
+    return emitMisses(Builder, Single, One, RowsOf(Table));
+  };
+  // A row that overwrites a bound may end the source's walk down the table.
+  // This search stops at such a row too, so it comes first.
+  for (const Area &Table : Areas)
+    for (const Area &Fixed : Areas)
+      if (Table.Rows && Fixed.IsFixed && mayMeet(Table, Fixed))
+        Proceed = Builder.CreateAnd(MissesRows(Fixed, Table), Proceed);
   Value *List = Single;
   if (Listed != Zero) {
     List = emitAllocation(
@@ -336,14 +358,6 @@ Value *Conditions::rowsAreApart(IRBuilderBase &Builder, ArrayRef<Area> Areas,
             Builder.getInt64(ListEntryBytes)));
     Proceed = Builder.CreateAnd(Builder.CreateIsNotNull(List), Proceed);
   }
-  auto RowsOf = [&](const Area &Each) {
-    RowRanges Rows = Each.Rows.value_or(
-        RowRanges{Null, Zero, One, Each.First.V, Each.End.V});
-    Rows.Count = Builder.CreateSelect(
-        Builder.CreateAnd(Proceed, Builder.CreateICmpSLT(Rows.First, Rows.End)),
-        Rows.Count, Zero);
-    return Rows;
-  };
   Value *Apart = Proceed, *End = List;
   for (const Area &Each : Areas)
     if (Each.Rows && Each.Written)
@@ -356,18 +370,13 @@ Value *Conditions::rowsAreApart(IRBuilderBase &Builder, ArrayRef<Area> Areas,
     auto Meets = [&](const Area &Other, bool Written) {
       return Other.Rows && Other.Written == Written && mayMeet(Each, Other);
     };
-    if (!(Each.Rows && Each.Written) &&
+    if (!(Each.Rows && Each.Written) && !Each.IsFixed &&
         any_of(Areas, [&](const Area &Other) { return Meets(Other, true); }))
       Apart = Builder.CreateAnd(emitMisses(Builder, List, Listed, RowsOf(Each)),
                                 Apart);
     for (const Area &Other : Areas)
-      if (!Each.Rows && Each.Written && Meets(Other, false)) {
-        Builder.CreateStore(Each.First.V, Single);
-        Builder.CreateStore(Each.End.V, Builder.CreateConstGEP1_64(
-                                            Builder.getInt64Ty(), Single, 1));
-        Apart = Builder.CreateAnd(
-            emitMisses(Builder, Single, One, RowsOf(Other)), Apart);
-      }
+      if (!Each.Rows && Each.Written && Meets(Other, false))
+        Apart = Builder.CreateAnd(MissesRows(Each, Other), Apart);
   }
   if (HasList)
     emitRelease(Builder, List);

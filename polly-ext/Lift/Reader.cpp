@@ -57,14 +57,24 @@ Polynomial Reading::corner(Polynomial P,
   return P;
 }
 
+/// In reverse post-order, with the blocks of each loop together.
+static void appendBlocks(Loop &L, const LoopInfo &LI,
+                         SetVector<BasicBlock *> &Sorted) {
+  LoopBlocksRPO Blocks(&L);
+  Blocks.perform(&LI);
+  for (BasicBlock *BB : Blocks)
+    if (Sorted.insert(BB) && BB != L.getHeader() && LI.isLoopHeader(BB))
+      appendBlocks(*LI.getLoopFor(BB), LI, Sorted);
+}
+
 Reader::Reader(Loop &Top, FunctionState &State, const TargetLibraryInfo &TLI,
                bool MayGuess, Reading &Into)
     : Top(Top), State(State), TLI(TLI), MayGuess(MayGuess), R(Into),
       Symbols(Into.Symbols) {
   R.Top = &Top;
-  LoopBlocksRPO Blocks(&Top);
-  Blocks.perform(&State.LI);
-  Order.assign(Blocks.begin(), Blocks.end());
+  SetVector<BasicBlock *> Sorted;
+  appendBlocks(Top, State.LI, Sorted);
+  Order.assign(Sorted.begin(), Sorted.end());
 }
 
 /// Each loop has one way out, but for those that end in a failure.
@@ -344,10 +354,10 @@ Outcome Reader::walk() {
   for (BasicBlock *BB : R.Blocks) {
     Loop *L = State.LI.getLoopFor(BB);
     BasicBlock *Exiting = R.Loops[L].Exiting;
-    if (Exiting != BB && State.DT.dominates(Exiting, BB))
-      for (BasicBlock *After : L->blocks())
-        if (State.DT.dominates(BB, After))
-          Guarded.insert(After);
+    for (BasicBlock *After :
+         Exiting == BB ? L->getBlocks() : ArrayRef<BasicBlock *>())
+      if (State.DT.properlyDominates(BB, After))
+        Guarded.insert(After);
     if (Exiting == BB || R.successorsOf(BB).size() < 2)
       continue;
     markArms(BB, Guarded);

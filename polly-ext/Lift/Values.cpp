@@ -348,6 +348,10 @@ std::optional<Term> Reader::load(LoadInst &Load) {
     R.Origins[*asMultiple(Symbols.input(&Load))] = Address.P;
     Term Result = opaque(First);
     Result.need(equality(Symbols.input(&Load), Symbols.input(First)));
+    // A pointer may turn out to be a row, whose entry is then read again.
+    if (Load.getType()->isPointerTy())
+      for (const Test &Each : Address.Needs)
+        Result.need(Each);
     return Result;
   }
   Term Result = Symbols.varies(Content) ? Term(Content) : fixedSymbol(Content);
