@@ -25,6 +25,21 @@ KERNEL void narrow(int n, int m, long start, T *out, const T *in, T **a) {
     for (int i = 0; i < n; i++) out[i * m + j] += a[i][j] + in[(int)(start + 9 * i + j)];
 }
 
+// The low half of `wide` is right whatever the sign of `start`.
+KERNEL void low_bits(int n, int m, int start, T **a) {
+  long wide = (unsigned)start;
+  // CHECK-DAG: :[[@LINE+1]]: the new code ran: 2{{$}}
+  for (int j = 0; j < m; j++, wide++)
+    for (int i = 0; i < n; i++) a[i][j] += (int)wide;
+}
+
+KERNEL void all_bits(int n, int m, int start, T **a) {
+  long wide = (unsigned)start;
+  // CHECK-DAG: :[[@LINE+1]]: the new code ran: {{[12]$}}
+  for (int j = 0; j < m; j++, wide++)
+    for (int i = 0; i < n; i++) a[i][j] += wide;
+}
+
 DRIVER int main(void) {
   CASE(Y[0] = last_counters(9, 14, XRows));
   CASE(Y[0] = last_counters(9, 5, XRows));
@@ -32,4 +47,8 @@ DRIVER int main(void) {
   CASE(Y[0] = last_pointer(9, 11, -2, Y, XRows));
   CASE(narrow(13, 11, -20, Y, Z, XRows));
   CASE(narrow(13, 11, 1L << 32, Y, Z, XRows));
+  for (int start = -5; start <= 5; start += 10) {
+    CASE(low_bits(9, 11, start, XRows));
+    CASE(all_bits(9, 11, start, XRows));
+  }
 }

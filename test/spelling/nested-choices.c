@@ -1,6 +1,6 @@
 // Once unrolled, each subscript is a choice between two uses of the one before.
 // Walked as a tree, the last has millions of nodes.
-// RUN: timeout 120 %same %force %s | FileCheck %s
+// RUN: timeout 60 %same %force %s | FileCheck %s
 #include "Inputs/arena.h"
 
 KERNEL void ring(int n, int m, T *restrict out, const T *restrict in) {
