@@ -68,7 +68,7 @@ KERNEL(range_wraps, Optimised, CASES({9, 0, 100}, {9, -(1L << 50), 1}),
 
 // restrict holds for one call, not across the columns.
 static inline void add_column(int *restrict to, const int *restrict from, long n) { ROWS to[R * i] += from[R * i]; }
-KERNEL(inlined_restrict, Optimised, CASES({9, 20, 0}, {9, 1, 0}, {9, -1, 0}),
+KERNEL(inlined_restrict, Optimised, CASES({9, 20 * R, 0}, {9, 1, 0}, {9, -1, 0}),
   int *from = hide(A[1]), *to = hide(A[1] + a);
   COLUMNS add_column(to + j, from + j, n);)
 // The new code's own scopes hold for one run, and the arrays change places between runs.

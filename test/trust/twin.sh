@@ -17,6 +17,6 @@ for verdict in ${verdicts//, /:}; do
 done
 
 if crosses; then
-  run_on_aarch64 | diff - <(echo ok)
+  run_on_aarch64 -mllvm -polly-forward-lift=false | diff - <(echo ok)
   note_crossing
 fi
