@@ -57,7 +57,8 @@ PlanFiles::PlanFiles(Model &M) : M(M) {
   if (ExportDir.empty() && ImportDir.empty())
     return;
   Fingerprint = fingerprintOf(M);
-  Name = prefixOf(hostOf(M)) + utostr(M.Log.Scops.size()) + Extension.str();
+  Name = prefixOf(M.S.getFunction()) + utostr(M.Log.Scops.size()) +
+         Extension.str();
 }
 
 PlanReader *PlanFiles::import() {
@@ -76,7 +77,7 @@ Outcome PlanFiles::reject() {
   std::string Message = formatv("{0}:{1}: {2}", ImportedPath,
                                 Reader->File.ErrorLine, Reader->File.Error);
   if (!Trust)
-    complain(hostOf(M), Message);
+    complain(M.S.getFunction(), Message);
   return {Refusal::BadPlan, Message};
 }
 
@@ -90,12 +91,13 @@ void PlanFiles::write(const LoopTree &Tree) {
       return Error::success();
     });
   if (Failure)
-    complain(hostOf(M), "cannot write to '" + ExportDir +
-                            "': " + toString(std::move(Failure)));
+    complain(M.S.getFunction(), "cannot write to '" + ExportDir +
+                                    "': " + toString(std::move(Failure)));
 }
 
 void reportUnusedPlans(const Function &F, const Journal &Log) {
-  if (ImportDir.empty() || Trust || F.getContext().getDiagHandlerPtr()->HasErrors)
+  if (ImportDir.empty() || Trust ||
+      F.getContext().getDiagHandlerPtr()->HasErrors)
     return;
   const Module &Unit = *F.getParent();
   std::error_code Failure;

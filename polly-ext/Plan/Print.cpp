@@ -55,10 +55,6 @@ private:
 
 } // namespace
 
-const Function &hostOf(const Model &M) {
-  return M.Env->Host ? *M.Env->Host : M.S.getFunction();
-}
-
 std::string fingerprintOf(Model &M) {
   std::string Text;
   raw_string_ostream OS(Text);
@@ -122,7 +118,8 @@ void Printer::printStatements() {
 }
 
 void Printer::printCheck() {
-  std::string Check = notation(0U).print(isl::manage(isl_set_from_params(M.Check.copy())));
+  std::string Check =
+      notation(0U).print(isl::manage(isl_set_from_params(M.Check.copy())));
   SmallVector<StringRef> Parts{Check};
   if (!StringRef(Check).contains(" or ") && !StringRef(Check).contains(':'))
     Parts = to_vector(split(Check, " and "));
@@ -178,10 +175,9 @@ void Printer::printOrder(const isl::schedule_node &Node, unsigned Indent) {
     ListSeparator Comma;
     for (auto &[Stmt, Own] : Present) {
       isl::pw_aff Row = isl::manage(isl_union_pw_aff_extract_pw_aff(
-          Rows.get(),
-          isl_space_add_dims(
-              isl_space_from_domain(Stmt->getDomainSpace().release()),
-              isl_dim_out, 1)));
+          Rows.get(), isl_space_add_dims(isl_space_from_domain(
+                                             Stmt->getDomainSpace().release()),
+                                         isl_dim_out, 1)));
       OS << Comma << Words.statement(Stmt) << ": \""
          << notation(Stmt).print(Row) << '"';
     }
@@ -379,7 +375,8 @@ void Printer::printCode(const PlanNode &Node, unsigned Indent) {
 void Printer::print(StringRef Fingerprint) {
   OS << formatv("# A plan for PollyForward; see plans.md in its manual.\n"
                 "version: {0}\nfunction: \"{1}\"\nmodel: {2}\n\n",
-                PlanVersion, yaml::escape(hostOf(M).getName()), Fingerprint);
+                PlanVersion, yaml::escape(M.S.getFunction().getName()),
+                Fingerprint);
   printStatements();
   printCheck();
   OS << "\n# A loop runs its statements in the order of these formulas.\n"

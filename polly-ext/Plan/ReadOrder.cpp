@@ -40,7 +40,7 @@ PlanReader::PlanReader(StringRef Text, Model &M, StringRef Fingerprint)
   File.allowKeys(Root, {"version", "function", "model", "parameters", "arrays",
                         "statements", "check", "apart", "worthwhile", "order",
                         "threads", "buffers", "jams", "registers", "windows"});
-  StringRef Function = hostOf(M).getName();
+  StringRef Function = M.S.getFunction().getName();
   if (const Item &For = File.entry(Root, "function");
       File.word(For) != Function)
     File.fail(For, "the plan is for other code: for function '" + For.Text +

@@ -16,9 +16,6 @@ namespace pollyforward {
 
 constexpr int PlanVersion = 1;
 
-/// The function of the source that the model is part of.
-const Function &hostOf(const Model &M);
-
 /// A hash of the statements, their domains and their accesses, but of no name.
 std::string fingerprintOf(Model &M);
 
