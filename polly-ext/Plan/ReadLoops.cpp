@@ -227,6 +227,8 @@ void PlanReader::readRegisters(LoopTree &Tree) {
 void PlanReader::readWindows(LoopTree &) {
   const Item &Windows = File.entry(File.root(), "windows");
   Lines[&M.Env->Windows] = Windows.Line;
+  for (auto &[Array, Rows] : M.Env->Windows)
+    Rows = 0;
   for (const Item &Each : File.table(Windows)) {
     const ScopArrayInfo *Array = array(Each, Each.Key);
     int64_t Rows = File.number(Each, 1, 1 << 30);

@@ -57,7 +57,8 @@ static const Move Moves[] = {
     {"registers", moves::jam, "jams", &PlanReader::readJams},
     {"registers", moves::registers, "registers", &PlanReader::readRegisters},
     {"estimate", requireGain},
-    {"windows", fold, "windows", &PlanReader::readWindows},
+    {"windows", fold},
+    {"windows", nullptr, "windows", &PlanReader::readWindows},
     {"estimate", breakEven, "worthwhile", &PlanReader::readWorthwhile},
     {"peels", moves::peel},
 };
