@@ -57,10 +57,10 @@ Stage Stage::loop(const Row &Position, int64_t Size, std::vector<Stage> Body) {
   return Result;
 }
 
-Stage Stage::leaf(const StatementFacts *Facts, isl::set Instances) {
+Stage Stage::leaf(const StatementFacts *Facts, const isl::set &Instances) {
   Stage Result;
   Result.Statements = {Facts};
-  Result.Instances = std::move(Instances);
+  Result.Instances = Instances;
   return Result;
 }
 

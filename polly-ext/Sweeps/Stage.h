@@ -37,7 +37,7 @@ struct Stage {
 
   /// A loop over tiles of \p Size values of \p Position.
   static Stage loop(const Row &Position, int64_t Size, std::vector<Stage> Body);
-  static Stage leaf(const StatementFacts *Facts, isl::set Instances);
+  static Stage leaf(const StatementFacts *Facts, const isl::set &Instances);
 };
 
 /// The SCoP's schedule; empty if it has more than loops and sequences.

@@ -55,9 +55,9 @@ static bool arePlain(ArrayRef<Contact> Touches, const DataLayout &DL) {
 
 /// Whether a certain write precedes each read. \p Close keeps the pairs,
 /// { Writer[] -> Reader[] }, that count.
-static bool
-isWrittenFirst(ArrayRef<Contact> Touches, Scop &S,
-               function_ref<isl::map(isl::map, ScopStmt *, ScopStmt *)> Close) {
+static bool isWrittenFirst(
+    ArrayRef<Contact> Touches, Scop &S,
+    function_ref<isl::map(const isl::map &, ScopStmt *, ScopStmt *)> Close) {
   ProgramOrder Order(S, true);
   return all_of(Touches, [&](const Contact &Read) {
     if (Read.Access->MA->isWrite())
@@ -103,8 +103,9 @@ void sweeps::findTemporaries(Model &M, ArrayRef<Stage> Merged) {
     SmallVector<Contact> Touches = touchesOf(Array, M);
     Budget Limit(M.S.getIslCtx(), options::stepBudget());
     if (Touches.empty() || !arePlain(Touches, F.getDataLayout()) ||
-        !isWrittenFirst(Touches, M.S,
-                        [](isl::map Pairs, auto, auto) { return Pairs; }))
+        !isWrittenFirst(Touches, M.S, [](const isl::map &Pairs, auto, auto) {
+          return Pairs;
+        }))
       continue;
     bool Local = any_of(
         Merged, [&](const Stage &Nest) { return isLocalTo(Nest, Touches); });
