@@ -55,6 +55,8 @@ struct TripCount {
   bool Triangular = false;
   /// Whether it runs over a window that another loop slides along an array.
   bool Window = false;
+  /// The length at which to judge its remainders, if it is not known.
+  double Short = Machine::UnknownTrips;
 
   bool isConstant() const { return Most && Limits.empty(); }
   bool mayBeHuge() const { return !Most && !Window; }

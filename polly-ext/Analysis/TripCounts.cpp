@@ -13,6 +13,9 @@ namespace pollyforward {
 
 /// The guess for the width of a window. Filters are mostly short, and odd.
 constexpr int64_t WindowTrips = 31;
+/// A loop may well be this short; and shorter in a deep nest, whose iterations
+/// are rarely more than these.
+constexpr double ShortTrips = 128, MuchWork = 1e9;
 /// A bound beyond this comes from the counter's type, and says nothing.
 constexpr int64_t MaxTellingBound = 1 << 24;
 
@@ -128,6 +131,7 @@ SmallVector<TripCount, 4> findTripCounts(ScopStmt &Stmt, const isl::set &Domain,
     std::optional<int64_t> Last = maximum(Domain, Affine::variable(Dim));
     if (Last && *Last < MaxTellingBound)
       Count.Most = std::max<int64_t>(*Last + 1, 1);
+    Count.Short = std::min(ShortTrips, std::pow(MuchWork, 1.0 / Depth));
     Count.Limits = limitsOf(Hull, Dim, Depth);
     Count.Window = !Count.isConstant() && !Count.Triangular &&
                    !Stmt.isCopyStmt() &&

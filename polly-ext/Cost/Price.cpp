@@ -12,10 +12,8 @@ constexpr double NearLineCycles = 0.3, FarLineCycles = 5;
 constexpr double NearPages = 64, PageCycles = 1;
 /// The end of a loop is predicted up to about this many iterations.
 constexpr double PredictedTrips = 100;
-/// The length of a loop at which its remainder is judged, if that is not known.
-constexpr double ShortTrips = 128;
 /// The weights of the unusual cases in an expected price.
-constexpr double CheapWeight = 0.25, RoundWeight = 0.15;
+constexpr double CheapWeight = 0.25, RoundWeight = 0.05;
 
 static const Size *findSize(ArrayRef<Size> Sizes, const Affine &Count) {
   const Size *Found = find_if(
@@ -59,7 +57,7 @@ double Situation::leftShare(const TripCount &Count, double Block) const {
     return leftOver(Count, Trips, Block) / Trips;
   // A size that is not known may well be small, and is often round.
   bool Round = isPowerOf2_64(static_cast<uint64_t>(Block)) && !Count.Triangular;
-  return leftOver(Count, Trips, Block) / std::min(Trips, ShortTrips) /
+  return leftOver(Count, Trips, Block) / std::min(Trips, Count.Short) /
          (Round ? 2 : 1);
 }
 

@@ -17,6 +17,7 @@ constexpr double LoopCycles = 2, VectorCycles = 3, SetUpCycles = 4,
 constexpr double FlagOperations = 4;
 /// What packing a block of sums gains, after putting its operands together.
 constexpr double PackedSums = 2;
+constexpr double Contention = 1.4;
 
 CostEstimator::CostEstimator(const InnerLoop &L, Author By, double Overlap)
     : L(L), By(By), Target(L.M.Target), Rates(L.Sites.front()->Facts->Rates) {
@@ -284,6 +285,10 @@ Iteration CostEstimator::iteration(unsigned Width, bool Cheap) const {
     Total.Operations /= PackedSums;
   Iteration Body = chains(Width == 1, Taken);
   Body.Recurrence *= Width;
+  // Sums that run side by side find their unit taken now and then.
+  if (Lanes > 1 &&
+      none_of(L.Streams, [](const Stream &S) { return S.Moves && S.Writes; }))
+    Body.Recurrence *= Contention;
   return finish(Total, Body);
 }
 

@@ -205,7 +205,10 @@ Blocking BlockChooser::estimate(TreeNode &Loop, ArrayRef<JammedLoop> Jams) {
   const Machine &Target = Tree.M.Target;
   bool MustPack = any_of(
       Jams, [](const JammedLoop &Jam) { return Jam.Factor == PackedFactor; });
-  if (Lanes + Rates.Temporaries > Target.Registers ||
+  // LLVM packs a block of scalar sums four to a register.
+  bool Sums = Single.Width == 1 && Jams.size() == 2 && Jams[0].Factor == 4 &&
+              Jams[1].Factor == 4;
+  if ((!Sums && Lanes + Rates.Temporaries > Target.Registers) ||
       (MustPack && Single.Width > 1) || References > MaxReferences ||
       Instructions > MaxInstructions)
     return {INFINITY, INFINITY, {}};
