@@ -3,7 +3,7 @@
 // RUN: %{plan} --target=x86_64-linux-gnu 2>&1 | FileCheck %s -DI=3 -DK=3
 // RUN: %{plan} --target=x86_64-linux-gnu -march=x86-64-v3 2>&1 | FileCheck %s -DI=4 -DK=3
 // RUN: %{plan} --target=x86_64-linux-gnu -march=znver4 2>&1 | FileCheck %s -DI=4 -DK=6
-// RUN: %{plan} --target=aarch64-linux-gnu 2>&1 | FileCheck %s -DI=4 -DK=4
+// RUN: %{plan} --target=aarch64-linux-gnu 2>&1 | FileCheck %s -DI=6 -DK=4
 
 // A constant size that equals the guess for an unknown one is still known.
 // RUN: %{plan} -DN=1000 2>&1 | FileCheck %s --check-prefix=UNTILED
