@@ -73,7 +73,9 @@ def shrink(program: Program, folder: Path, repeats: int) -> Program:
 
     def tenth(size: re.Match[str]) -> str:
         value = int(size[1])
-        return f"= {value // 10 if value >= 40 else value}"
+        # Some of the spelled programs take four rows at a time.
+        unit = 4 if program.suite == "spelled" else 1
+        return f"= {value // (10 * unit) * unit if value >= 40 else value}"
 
     text = re.sub(
         r"^ *(volatile int v|enum \{).*$",
