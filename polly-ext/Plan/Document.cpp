@@ -135,7 +135,7 @@ const Item &Document::entry(const Item &At, StringRef Key) {
   const Item *Found = expect(At, Item::Table) ? At.find(Key) : nullptr;
   if (!Found)
     fail(At, "'" + Key + "' is missing");
-  return Found ? *Found : At;
+  return Found ? *Found : Root;
 }
 
 int64_t Document::number(const Item &At, int64_t Least, int64_t Most) {

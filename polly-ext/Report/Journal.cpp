@@ -10,6 +10,9 @@ namespace pollyforward {
 
 Journal::Journal(Function &F)
     : Listening(!options::ReportDir.empty() ||
+                // Plans use the names that are kept only for a listener.
+                options::given("polly-forward-export-plan") ||
+                options::given("polly-forward-import-plan") ||
                 OptimizationRemarkEmitter::allowExtraAnalysis(F, RemarkPass)) {}
 
 DebugLoc userLocation(const DebugLoc &Loc) {
