@@ -33,12 +33,12 @@ void PlanReader::readThreads(LoopTree &Tree) {
 }
 
 void PlanReader::readAxis(const Item &Entry, ScratchLayout &Buffer,
-                          const ScratchLayout &Chosen) {
+                          ArrayRef<ScratchLayout::Axis> Chosen) {
   File.allowKeys(Entry, {"subscript", "extent", "origin"});
   ScratchLayout::Axis Axis;
   Axis.Subscript = File.number(File.entry(Entry, "subscript"), 0,
                                Buffer.Array->getNumberOfDimensions() - 1);
-  const auto *Same = find_if(Chosen.Axes, [&](const auto &Each) {
+  const auto *Same = find_if(Chosen, [&](const auto &Each) {
     return Each.Subscript == Axis.Subscript;
   });
   auto Read = [&](const Item &At, isl::ast_expr ScratchLayout::Axis::*Field,
@@ -51,7 +51,7 @@ void PlanReader::readAxis(const Item &Entry, ScratchLayout &Buffer,
       return File.fail(At, "the cases of the formula leave a gap");
     // One function has many expressions; an unedited one keeps its own.
     SmallVector<isl::id> Iterators = iteratorsOf(Scope);
-    if (Same != Chosen.Axes.end() && !(Same->*Field).is_null())
+    if (Same != Chosen.end() && !(Same->*Field).is_null())
       if (isl::pw_aff Old = toFunction(Same->*Field, Iterators, M.Params);
           !Old.is_null() && Old.is_equal(Value).is_true())
         Axis.*Field = Same->*Field;
@@ -87,11 +87,10 @@ void PlanReader::readBuffers(LoopTree &Tree) {
       File.fail(Entry, "the buffer is given twice");
     if (File.failed())
       return;
-    ScratchLayout Chosen = *Buffer;
     ArrayRef<TreeNode *> Around = Buffer->Users.front()->Loops;
     Buffer->Scope.assign(Around.take_front(File.number(
         File.entry(Entry, "scope"), 0, static_cast<int64_t>(Around.size()))));
-    Buffer->Axes.clear();
+    auto Chosen = std::exchange(Buffer->Axes, {});
     Buffer->Elements = 1;
     for (const Item &Axis : File.list(File.entry(Entry, "axes")))
       readAxis(Axis, *Buffer, Chosen);

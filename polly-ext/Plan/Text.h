@@ -53,7 +53,7 @@ private:
   isl::schedule_node readEntries(isl::schedule_node Node, ArrayRef<Item> List);
   isl::schedule_node readLoop(isl::schedule_node Node, const Item &Entry);
   void readAxis(const Item &Entry, ScratchLayout &Buffer,
-                const ScratchLayout &Chosen);
+                ArrayRef<ScratchLayout::Axis> Chosen);
   void readStream(const Item &Entry, InnerLoop &Body);
 
   ScopStmt *statement(const Item &At, StringRef Name);

@@ -82,7 +82,9 @@ class Workshop:
             for option in ("trust-plans", f"report={name}"):
                 flags += ["-mllvm", f"-polly-forward-{option}"]
             self.clang(*flags, "harness.o", "kernels.o")
-            done = subprocess.run("./a.out", cwd=self.folder, capture_output=True, check=True)
+            # Threads that spin while they wait would use up the harness's time limit.
+            run = ["env", "OMP_WAIT_POLICY=passive", "./a.out"]
+            done = subprocess.run(run, cwd=self.folder, capture_output=True, check=True)
             report = json.loads(next(Path(name).glob("*.json")).read_text())
         for function in report["functions"]:
             mutant = batch[int(function["name"][1:])]
