@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # installed headers lie in the folder of a higher layer, and keep their place.
 LAYERS = [
     ["isl-utils/"],
-    ["Support/"],
+    ["Support/", "Prepare/Polynomial.h"],
     ["Bridge/"],
     ["Report/", "Forward/Action."],
     ["Analysis/", "Model/Environment.h"],
