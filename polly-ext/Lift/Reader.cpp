@@ -188,6 +188,28 @@ std::optional<unsigned> Reader::usualWay(BranchInst &Branch,
   return std::nullopt;
 }
 
+/// Guesses that a counter's factor in the tested \p P is 1, as the stride of a
+/// padded window often is. The test is then affine.
+bool Reader::guessStep(const Polynomial &P) {
+  SmallVector<unsigned> Varying = Symbols.varyingIn(P);
+  for (unsigned Counter : MayGuess && !Corrected && Varying.size() <= 2
+                              ? Varying
+                              : SmallVector<unsigned>()) {
+    std::optional<unsigned> Step = asMultiple(factorOf(P, Counter));
+    if (!Step || !Symbols[Counter].L || Special.count(*Step) ||
+        Symbols[*Step].Varies || Symbols[*Step].isPointer() ||
+        !is_contained({Symbol::Input, Symbol::Content}, Symbols[*Step].Kind) ||
+        any_of(R.Loops, [&](const auto &Entry) {
+          const Polynomial &Last = Entry.second.Digits.back().Last;
+          return Last.Terms.empty() || !factorOf(Last, *Step).Terms.empty();
+        }))
+      continue;
+    Special[*Step] = Polynomial(1);
+    return R.Guessed = Corrected = true;
+  }
+  return false;
+}
+
 Outcome Reader::readBranch(BasicBlock *BB) {
   Loop *L = State.LI.getLoopFor(BB);
   auto *Branch = dyn_cast<BranchInst>(BB->getTerminator());
@@ -229,6 +251,8 @@ Outcome Reader::readBranch(BasicBlock *BB) {
     // One flag is cheaper for the model than what it is computed from.
     If->Holds = atLeast(Symbols.choice(If->Holds, Polynomial(1), {}) + -1);
   }
+  if (!If->Holds.all([&](const Polynomial &P) { return !guessStep(P); }))
+    return {};
   // A load that might be data is better left so, unless a loop depends on it.
   bool GuardsLoop = any_of(make_first_range(R.Loops), [&](const Loop *Inner) {
     return any_of(successors(BB), [&](BasicBlock *To) {
@@ -372,7 +396,8 @@ Outcome Reader::walk() {
     Loop *L = State.LI.getLoopFor(BB);
     if (R.OnData.contains(BB) || !is_contained(R.Blocks, R.Loops[L].Exiting))
       Fail({Refusal::UnknownTripCount,
-            "whether this loop runs depends on the data", L->getStartLoc()});
+            "this loop runs under a condition that is not affine",
+            L->getStartLoc()});
     for (PHINode &Phi : BB->phis()) {
       bool Wrong = false;
       if (!Phi.getType()->isIntOrPtrTy() || Variable.contains(&Phi))

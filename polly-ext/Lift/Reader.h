@@ -100,6 +100,7 @@ private:
   // Reader.cpp
   Outcome findExits();
   Outcome walk();
+  bool guessStep(const Polynomial &P);
   Outcome readBranch(BasicBlock *BB);
   std::optional<unsigned> usualWay(BranchInst &Branch, const Condition &If);
   void markArms(BasicBlock *BB, DenseSet<BasicBlock *> &Arms);

@@ -193,7 +193,8 @@ bool Reader::guessStrides() {
           (!Likeliest || Place(*Index) > Place(*Likeliest)))
         Likeliest = Index;
     }
-    if (MayGuess && Likeliest && !Contiguous &&
+    // LLVM makes that guess itself for a single loop.
+    if (MayGuess && Likeliest && !Top.isInnermost() && !Contiguous &&
         none_of(R.Loops, [&](const auto &Entry) {
           return !factorOf(Entry.second.Digits.front().Last, *Likeliest)
                       .Terms.empty();
@@ -206,7 +207,7 @@ bool Reader::guessStrides() {
     R.Unusual = true;
     R.Hindered |= asConstant(Value).has_value();
     R.Caveats.insert(asConstant(Value)
-                         ? "the innermost strides are 1"
+                         ? "the smallest strides are 1"
                          : "lengths are multiples of what divides them");
   }
   return false;
