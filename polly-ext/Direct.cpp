@@ -74,14 +74,16 @@ Outcome Attempts::admit(const Twine &Name, unsigned Cost) {
 /// The loads of one address become one parameter, whose range Polly takes from
 /// any of them, even from one that never runs.
 void RegionDriver::forgetRangesOfInvariantLoads() {
-  for (Loop *L : LI)
-    for (BasicBlock *BB : L->blocks())
-      for (Instruction &Inst : make_early_inc_range(*BB))
-        if (isa<AssumeInst>(Inst))
-          Inst.eraseFromParent();
-        else if (isa<LoadInst>(Inst) &&
-                 !SE.containsAddRecurrence(SE.getSCEV(Inst.getOperand(0))))
-          Inst.setMetadata(LLVMContext::MD_range, nullptr);
+  for (BasicBlock &BB : F)
+    for (Instruction &Inst : make_early_inc_range(BB))
+      if (isa<AssumeInst>(Inst) && LI.getLoopFor(&BB)) {
+        Inst.eraseFromParent();
+      } else if (isa<LoadInst>(Inst) &&
+                 Inst.hasMetadata(LLVMContext::MD_range) &&
+                 !SE.containsAddRecurrence(SE.getSCEV(Inst.getOperand(0)))) {
+        Inst.setMetadata(LLVMContext::MD_range, nullptr);
+        SE.forgetValue(&Inst);
+      }
   SE.forgetAllLoops();
 }
 

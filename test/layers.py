@@ -13,7 +13,7 @@ LAYERS = [
     ["Support/", "Prepare/Polynomial.h"],
     ["Bridge/"],
     ["Report/", "Forward/Action."],
-    ["Analysis/", "Model/Environment.h"],
+    ["Analysis/", "Model/Environment.h", "Prepare/Polynomial."],
     ["Model/", "Shapes/", "Verify/ModelFaults.h"],
     ["Prepare/", "Sweeps/Sweeps.h"],
     ["Forward/"],

@@ -398,6 +398,7 @@ Value *Conditions::areApart(IRBuilderBase &Builder, Bounds &Known) {
   Calculator &Compute = Known.Compute;
   Value *Apart = Builder.getTrue();
   std::vector<Area> Areas = otherAreas(Builder, Known);
+  unsigned NumOthers = Areas.size();
   bool HasRows = false;
   for (const LaidOutArray &Array : Arrays.Arrays) {
     Area New = areaOf(Array, Builder, Known, Apart);
@@ -420,6 +421,16 @@ Value *Conditions::areApart(IRBuilderBase &Builder, Bounds &Known) {
     }
     Areas.push_back(std::move(New));
   }
+  // The search of one table for a row that overwrites a bound would pass the
+  // point where a row of another table ends the source's walk.
+  for (const Area &Bound : ArrayRef(Areas).take_front(NumOthers))
+    if (Bound.IsFixed && count_if(Areas, [&](const Area &Table) {
+                           return Table.Rows && mayMeet(Table, Bound);
+                         }) > 1)
+      Failure = {Refusal::MayAlias,
+                 "rows of two tables might overwrite a value that the nest "
+                 "keeps reading; a local copy of it would help",
+                 Bound.Accesses.front()->getDebugLoc()};
   unsigned Pairs = 0;
   for (auto [Index, A] : enumerate(Areas))
     for (const Area &B : drop_begin(Areas, Index + 1))

@@ -42,8 +42,9 @@ static bool endsOnNarrowValue(Scop &S) {
              return Walk ? S.contains(Walk->getLoop()) &&
                                !Walk->hasNoSignedWrap() &&
                                SE.getTypeSizeInBits(Walk->getType()) < 64
-                         : isa<SCEVIntegralCastExpr, SCEVUDivExpr>(Part) &&
-                               SE.containsAddRecurrence(Part);
+                         : isa<SCEVTruncateExpr, SCEVZeroExtendExpr>(Part) ||
+                               (isa<SCEVSignExtendExpr, SCEVUDivExpr>(Part) &&
+                                SE.containsAddRecurrence(Part));
            });
   };
   return any_of(S.blocks(), [&](BasicBlock *BB) {

@@ -41,6 +41,12 @@ KERNEL void row_is_the_bound(int m, T **a) {
     for (int j = 0; j < m; j++) a[i][j] = 1;
 }
 
+KERNEL void either_row_is_the_bound(int m, T **a, T **b) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} rows of two tables might overwrite a value
+  for (int i = 0; i < height; i++)
+    for (int j = 0; j < m; j++) a[i][j] = 2, b[i][j] = 1;
+}
+
 DRIVER int main(void) {
   long page = sysconf(_SC_PAGESIZE);
   char *pages = mmap(0, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -55,4 +61,5 @@ DRIVER int main(void) {
   CASE(clamped_row(9, 11, -1, first));
   CASE(height = 9, row_is_the_bound(11, last));
   CASE(height = 1000, last[0] = &height, row_is_the_bound(1, last));
+  CASE(height = 1000, last[0] = X, YRows[0] = &height, either_row_is_the_bound(1, last, YRows));
 }
