@@ -32,6 +32,8 @@ Value *Generator::evaluate(const isl::ast_expr &Expr) {
 Value *Generator::evaluate(const Affine &Function, const Position &At) {
   Value *Sum = nullptr;
   auto Add = [&](Value *Term, int64_t Factor) {
+    if (Term->getType()->isPointerTy())
+      Term = Builder.CreatePtrToInt(Term, Builder.getInt64Ty());
     Term = Builder.CreateSExtOrTrunc(Term, Builder.getInt64Ty());
     if (Factor != 1)
       Term = Builder.CreateMul(Term, Builder.getInt64(Factor));

@@ -20,10 +20,15 @@ Site Actor::under(ArrayRef<unsigned> Dims) const {
   return Site::place(*Facts, Instance);
 }
 
-/// Whether the range of loop \p Dim depends on an outer loop.
+/// Whether the range of loop \p Dim follows an outer loop. A window that has
+/// two bounds of its own, and is only cut off at the borders, does not.
 static bool isTriangular(const StatementFacts &Facts, unsigned Dim) {
   isl::set Outer =
       Facts.Domain.project_out(isl::dim::set, Dim + 1, Facts.depth() - Dim - 1);
+  isl::set Own = isl::manage(isl_set_drop_constraints_involving_dims(
+      isl_set_remove_redundancies(Outer.copy()), isl_dim_set, 0, Dim));
+  if (isl_set_dim_is_bounded(Own.get(), isl_dim_set, Dim) == isl_bool_true)
+    return false;
   isl::set Box = Outer.eliminate(isl::dim::set, Dim, 1)
                      .intersect(Outer.eliminate(isl::dim::set, 0, Dim));
   return !provedSubset(Box, Outer);
