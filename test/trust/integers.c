@@ -35,6 +35,15 @@ KERNEL(byte_bound, Optimised, CASES({5, 0, 0}),
   return k;)
 KERNEL(byte_distance, Optimised, CASES({5, 30, 3}, {5, 3, 30}),
   COLUMNS for (int i = 0; i <= (uint8_t)(a - b); i++) A[0][i] += B[0][j] + 1;)
+// Polly cannot list the defined cases of the whole nest, so only a part of it is optimised.
+KERNEL(many_wraps, Optimised, CASES({5, 30, 3}, {5, 3, 30}),
+  long c = x[0], d = x[1], e = x[2];
+  hide(0);
+  COLUMNS for (int i = 0; i <= (uint8_t)(a - b); i++) {
+    A[0][i] += B[0][j] + 1;
+    if (i > c) A[9][(uint8_t)(d + c)]++;
+    if (i < d) B[9][(uint8_t)(e + c)] += i;
+  })
 
 // The counter has nsw, but its distance from the start overflows.
 KERNEL(whole_range, Optimised, CASES({9, -100, 20}, {9, -100, 100}),
