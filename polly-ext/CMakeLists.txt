@@ -12,4 +12,12 @@ target_precompile_headers(PollyForward PRIVATE Support/Common.h)
 target_compile_definitions(PollyForward PRIVATE
   POLLY_FORWARD_VERSION="${PROJECT_VERSION}")
 
+# With CMAKE_UNITY_BUILD, each folder is compiled as one file.
+set_target_properties(PollyForward PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(Source IN LISTS Sources)
+  cmake_path(GET Source PARENT_PATH Folder)
+  cmake_path(GET Folder FILENAME Folder)
+  set_source_files_properties(${Source} PROPERTIES UNITY_GROUP ${Folder})
+endforeach()
+
 include(Package/Package.cmake)

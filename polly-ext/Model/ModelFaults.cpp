@@ -234,11 +234,18 @@ Instruction *findMisplacedAccess(Scop &S) {
 /// Polly takes the write of a copy to come before its read.
 static Instruction *findMoveWithinArray(Scop &S) {
   ScalarEvolution &SE = *S.getSE();
+  // Hoisted loads of one address name one array.
+  auto ArrayOf = [&](Value *Pointer) {
+    const SCEV *Base = SE.getPointerBase(SE.getSCEV(Pointer));
+    auto *Name = dyn_cast<SCEVUnknown>(Base);
+    auto *Load = Name ? dyn_cast<LoadInst>(Name->getValue()) : nullptr;
+    return std::pair(Load ? SE.getSCEV(Load->getPointerOperand()) : Base,
+                     Load != nullptr);
+  };
   for (BasicBlock *BB : S.blocks())
     for (Instruction &Inst : *BB)
       if (auto *Move = dyn_cast<MemTransferInst>(&Inst);
-          Move && SE.getPointerBase(SE.getSCEV(Move->getRawDest())) ==
-                      SE.getPointerBase(SE.getSCEV(Move->getRawSource())))
+          Move && ArrayOf(Move->getRawDest()) == ArrayOf(Move->getRawSource()))
         return Move;
   return nullptr;
 }

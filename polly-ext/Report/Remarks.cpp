@@ -66,7 +66,13 @@ std::string summarize(const ScopRecord &Record, const Loop *Nest) {
 
 std::string describeRefusal(const Outcome &Result) {
   std::string Text = textOf(Result.Why).str();
-  if (DebugLoc Cause = userLocation(Result.Loc); Cause && Cause.getLine())
+  bool OfWholeNest = is_contained(
+      {Refusal::OverBudget, Refusal::Disabled, Refusal::NothingToGain,
+       Refusal::NotFaster, Refusal::OverLimit, Refusal::NoHeap, Refusal::Cold,
+       Refusal::BadPlan, Refusal::Refuted, Refusal::Unproved},
+      Result.Why);
+  if (DebugLoc Cause = userLocation(Result.Loc);
+      Cause && Cause.getLine() && !OfWholeNest)
     Text += formatv(" (line {0})", Cause.getLine());
   return Result.Detail.empty() ? Text : Text + "; " + Result.Detail;
 }

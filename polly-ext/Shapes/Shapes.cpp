@@ -162,6 +162,8 @@ static void recoverShape(Model &M, ScopArrayInfo *Array,
     isl::map Relation = toMap(Access.Subscripts, Access.Domain.space())
                             .set_tuple_id(isl::dim::out, Array->getBasePtrId());
     Access.MA->setAccessRelation(Relation);
+    if (Access.MA->hasNewAccessRelation())
+      Access.MA->setNewAccessRelation(Relation);
   }
   assume(M, Valid);
 }

@@ -1,5 +1,8 @@
 // A vector of vectors is a table of rows.
 // RUN: %same %force -mllvm -polly-forward-count --driver-mode=g++ %s 2>&1 | FileCheck %s
+// A size that is the difference of two pointers enters the test for break-even.
+// RUN: %clang -c -o %t.o -fsanitize=address -mllvm -polly-forward-break-even=true -Rpass=polly-forward \
+// RUN:   %S/../bench/spelled/nested_vector_paths.cpp 2>&1 | grep 'loop nest optimised'
 #include "Inputs/arena.h"
 #include <algorithm>
 #include <vector>
