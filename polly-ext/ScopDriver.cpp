@@ -81,10 +81,10 @@ void ScopDriver::sayUnchecked(StringRef Step, StringRef Why) {
   Function &F = S.getFunction();
   // The report has the later steps too.
   if (Record.Unchecked.empty())
-    F.getContext().diagnose(DiagnosticInfoGeneric(
-        "polly-forward-verify: in function '" + F.getName() + "', gave up on " +
-            Text,
-        DS_Warning));
+    F.getContext().diagnose(
+        DiagnosticInfoGeneric("polly-forward-verify: in function '" +
+                                  F.getName() + "', gave up on " + Text,
+                              DS_Warning));
   Record.Unchecked.push_back(std::move(Text));
 }
 

@@ -35,11 +35,13 @@ Lift::Lift(Loop &Top, FunctionAnalysisManager &FAM, Journal &Log, bool MayGuess)
   for (BasicBlock *BB : Top.blocks())
     Size += BB->size();
   // Checks and their blocks go away, so the limits apply to the clean nest.
-  if (Size > 2 * size_t{options::MaxInstructions} ||
-      Top.getNumBlocks() > 4 * options::MaxBlocks) {
-    Obstacle = {Refusal::OverLimit,
-                formatv("it has {0} instructions in {1} blocks", Size,
-                        Top.getNumBlocks())};
+  bool TooLong = Size > 2 * size_t{options::MaxInstructions};
+  if (TooLong || Top.getNumBlocks() > 4 * options::MaxBlocks) {
+    const cl::opt<unsigned> &Limit =
+        TooLong ? options::MaxInstructions : options::MaxBlocks;
+    Obstacle = {Refusal::OverLimit, formatv("{0} exceeds -{1}={2}",
+                                            TooLong ? Size : Top.getNumBlocks(),
+                                            Limit.ArgStr, Limit.getValue())};
     return;
   }
   for (Loop *L : Top.getLoopsInPreorder())

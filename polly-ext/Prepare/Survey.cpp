@@ -152,7 +152,16 @@ static Outcome askDetection(Loop &L, const ScopDetection &Detection) {
   if (!Log || !Log->hasErrors())
     return {};
   const RejectReason &Reason = **Log->begin();
-  return {translate(Reason.getKind()), "", Reason.getDebugLoc()};
+  // Calls of other kinds have been named already.
+  if (Reason.getKind() == RejectReasonKind::FuncCall)
+    return {Refusal::OpaqueCall, "it may set errno; -fno-math-errno would help",
+            Reason.getDebugLoc()};
+  Refusal Why = translate(Reason.getKind());
+  return {Why,
+          Why == Refusal::UnsupportedCode
+              ? "Polly's reason is " + Reason.getRemarkName()
+              : "",
+          Reason.getDebugLoc()};
 }
 
 Outcome explainNest(Loop &L, ScalarEvolution &SE,

@@ -195,7 +195,7 @@ static std::vector<unsigned> keyOf(ArrayRef<JammedLoop> Jams) {
 }
 
 InnerLoop &LoopTree::adopt(const TreeNode &Loop, ArrayRef<JammedLoop> Jams,
-                           InnerLoop Body) {
+                           InnerLoop &&Body) {
   Plans.erase({&Loop, keyOf(Jams)});
   return Plans.try_emplace({&Loop, keyOf(Jams)}, std::move(Body)).first->second;
 }

@@ -114,7 +114,7 @@ public:
                           bool Final = false);
   /// Makes \p Body what planOf gives for \p Loop under \p Jams.
   InnerLoop &adopt(const TreeNode &Loop, ArrayRef<JammedLoop> Jams,
-                   InnerLoop Body);
+                   InnerLoop &&Body);
   InnerLoop bodyOf(const TreeNode &Loop, ArrayRef<JammedLoop> Jams) const;
   PlanOptions planOptions() const;
 

@@ -8,8 +8,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "isl-utils/Expressions.h"
-#include "polly-ext/Transform/Moves.h"
 #include "polly-ext/Cost/Price.h"
+#include "polly-ext/Transform/Moves.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace pollyforward {

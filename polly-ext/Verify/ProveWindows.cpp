@@ -114,7 +114,8 @@ bool WindowProof::isWrittenFirst(unsigned Level) const {
           Pairs, mismatch(From.Loops, To.Loops).first - From.Loops.begin(),
           std::pair(From.Number, Write.Access) <
               std::pair(To.Number, Read.Access));
-      Left = isl::manage(isl_map_subtract_domain(Left.release(), Pairs.range().release()));
+      Left = isl::manage(
+          isl_map_subtract_domain(Left.release(), Pairs.range().release()));
       if (provedEmpty(Left))
         return true;
     }

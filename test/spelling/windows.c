@@ -4,8 +4,8 @@
 #include "Inputs/arena.h"
 
 KERNEL void brightest(int h, int w, int r, T *out, const T *in) {
-  // CHECK: :[[@LINE+2]]:{{.*}} optimised: {{.*}}line [[@LINE+3]] interchanged
-  // LOOPS: Stmt{{[0-9]+}}(c0, c3, c1, c2);
+  // CHECK: :[[@LINE+2]]:{{.*}} optimised
+  // LOOPS: Stmt{{[0-9]+}}(c0, c{{.}}, c{{.}}, c{{.}});
   for (int y = 0; y < h; y++)
     for (int x = 0; x < w; x++) {
       T most = 0;

@@ -34,7 +34,7 @@ KERNEL(boundary) {
 }
 
 KERNEL(chosen_by_data) {
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} left as it is
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} optimised: {{.*}} read without an exact subscript
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++)
       C[i][j] = A[i][x[j] > 1 ? j : m] + 1;

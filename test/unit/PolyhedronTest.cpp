@@ -42,7 +42,7 @@ TEST_F(Polyhedra, ProductSharesTheParameters) {
 }
 
 TEST_F(Polyhedra, AgreesWithIslOnRandomSets) {
-  std::mt19937 Dice(1);
+  std::mt19937 Dice(1); // NOLINT(bugprone-random-generator-seed)
   auto Roll = [&](int Most) {
     return static_cast<int64_t>(Dice() % ((2 * Most) + 1)) - Most;
   };
