@@ -1,4 +1,5 @@
-// RUN: %same %force %s | FileCheck %s
+// RUN: %same %force %s -mllvm -polly-forward-lift=false | FileCheck %s
+// RUN: %same %force %s | grep "read without an exact subscript"
 #include "check.h"
 #include <errno.h>
 #include <math.h>
@@ -34,7 +35,7 @@ KERNEL(boundary) {
 }
 
 KERNEL(chosen_by_data) {
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} optimised: {{.*}} read without an exact subscript
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} left as it is
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++)
       C[i][j] = A[i][x[j] > 1 ? j : m] + 1;

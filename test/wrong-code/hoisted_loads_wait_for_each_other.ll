@@ -1,8 +1,8 @@
-; DEFINE: %{opt} = %opt -passes=polly-forward -polly-invariant-load-hoisting -polly-forward-report=%t.dir
+; DEFINE: %{opt} = %opt -passes="polly-forward-custom<codegen>" -polly-invariant-load-hoisting -polly-forward-report=%t.dir
 ; RUN: rm -rf %t.dir && %{opt} %s | lli
-; RUN: grep '"refusal": "UnsupportedCode"' %t.dir/*.json
+; RUN: grep '"refusal": "MovingBase"' %t.dir/*.json
 ; RUN: rm -rf %t.dir && sed 's/store ptr @other, ptr @p$/store ptr @other, ptr @q/' %s | %{opt} | lli
-; RUN: not grep UnsupportedCode %t.dir/*.json
+; RUN: not grep MovingBase %t.dir/*.json
 ;
 ;   for (i = 0; i < 10; i++) A[i + 2] = A[i];
 ;   if (*p) { p = &other; return x; } else return x + 1;
