@@ -24,10 +24,10 @@ expect_verdict() {
 }
 
 # run_on_aarch64 FLAGS...
-# Builds the program for AArch64 and runs it. Its remarks go to $out.remarks.
+# Builds the program for AArch64 and runs it. Its remarks go to $out.aarch64.log.
 run_on_aarch64() {
   clang --target=aarch64-linux-gnu "${flags[@]/#-march=native/-mcpu=neoverse-v1}" "$@" \
-    -o "$out.aarch64" -lm -Rpass=polly-forward 2>"$out.remarks" || { cat "$out.remarks" >&2 && return 1; }
+    -o "$out.aarch64" -lm -Rpass=polly-forward 2>"$out.aarch64.log" || { cat "$out.aarch64.log" >&2 && return 1; }
   qemu-aarch64 -L /usr/aarch64-linux-gnu "$out.aarch64"
 }
 
@@ -42,6 +42,6 @@ crosses() {
 
 note_crossing() {
   local state=unchanged
-  if grep -q 'loop nest optimised' "$out.remarks"; then state=optimised; fi
+  if grep -q 'loop nest optimised' "$out.aarch64.log"; then state=optimised; fi
   echo "$state $out" >>"$CROSS_LOG"
 }
