@@ -152,10 +152,17 @@ static Outcome askDetection(Loop &L, const ScopDetection &Detection) {
   if (!Log || !Log->hasErrors())
     return {};
   const RejectReason &Reason = **Log->begin();
-  // Calls of other kinds have been named already.
-  if (Reason.getKind() == RejectReasonKind::FuncCall)
+  // Calls of other kinds than these two have been named already.
+  if (Reason.getKind() == RejectReasonKind::FuncCall) {
+    if (any_of(L.blocks(), [](BasicBlock *BB) {
+          return any_of(*BB, IsaPred<MemIntrinsic>);
+        }))
+      return {Refusal::UnsupportedCode,
+              "the bytes that it copies or fills are not an affine range",
+              Reason.getDebugLoc()};
     return {Refusal::OpaqueCall, "it may set errno; -fno-math-errno would help",
             Reason.getDebugLoc()};
+  }
   Refusal Why = translate(Reason.getKind());
   return {Why,
           Why == Refusal::UnsupportedCode

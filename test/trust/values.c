@@ -42,7 +42,7 @@ KERNEL(reading_call, OpaqueCall, SMALL,
 
 KERNEL(one_error, Optimised, SMALL,
   COLUMNS ROWS A[i][j] = fmodf(i, j - a) > 0;)
-KERNEL(two_errors, UnsupportedCode, SMALL,
+KERNEL(two_errors, OpaqueCall, SMALL,
   COLUMNS ROWS A[i][j] = (fmodf(1, i - a) > 0) + (expf(j == b ? 1000 : 1) > 3);)
 KERNEL(unused_error, Optimised, SMALL,
   COLUMNS ROWS { float root = sqrtf(i - a); if (i > 5) A[i][j] = root; })
