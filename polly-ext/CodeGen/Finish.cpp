@@ -9,6 +9,7 @@
 #include "polly-ext/CodeGen/Finish.h"
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/Model/Environment.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -54,6 +55,14 @@ static void outline(Instruction &Start) {
     if (DT.isReachableFromEntry(&BB) && DT.properlyDominates(First, &BB))
       Blocks.push_back(&BB);
   if (!all_of(Blocks, [](BasicBlock *BB) { return all_of(*BB, canMove); }))
+    return;
+  // The new function would not know of restrict, by which the back end moves
+  // loads past stores. A single loop needs that more than it needs registers.
+  if (LoopInfo LI(DT);
+      any_of(F.args(), std::mem_fn(&Argument::hasNoAliasAttr)) &&
+      all_of(Blocks, [&](BasicBlock *BB) {
+        return LI.getLoopDepth(BB) <= LI.getLoopDepth(First) + 1;
+      }))
     return;
   for (BasicBlock *BB : Blocks)
     if (isa<ReturnInst>(BB->getTerminator()))
