@@ -1,5 +1,4 @@
-//===- Verdicts.h - One verdict for each loop nest of the source -*- C++
-//-*-===//
+//===- Verdicts.h - One verdict for each loop nest --------------*- C++ -*-===//
 //
 // A nest that is not optimised as a whole has nests inside it, and each of
 // those gets a verdict at its own line too. Loops go by their headers, which

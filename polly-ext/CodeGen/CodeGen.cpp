@@ -80,11 +80,7 @@ static void updateAttributes(Function &F, ArrayRef<Function *> Workers,
     for (Attribute Each : F.getAttributes().getFnAttrs())
       if (isInherited(Each))
         Worker->addFnAttr(Each);
-  if (CallsLibrary || !Workers.empty())
-    for (Attribute::AttrKind Kind :
-         {Attribute::Memory, Attribute::NoFree, Attribute::NoSync})
-      F.removeFnAttr(Kind);
-  F.addFnAttr("polly-optimized");
+  markOptimized(F, CallsLibrary || !Workers.empty());
 }
 
 bool generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,

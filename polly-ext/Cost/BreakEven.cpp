@@ -9,6 +9,7 @@
 
 #include "polly-ext/Cost/BreakEven.h"
 #include "polly-ext/Cost/Price.h"
+#include "polly-ext/Cost/Shares.h"
 #include "polly-ext/Model/Environment.h"
 
 namespace pollyforward {
@@ -46,11 +47,9 @@ public:
 private:
   void add(const TreeNode &Node, SmallVector<JammedLoop, 2> Jams,
            SmallVector<NestPrice::Cut, 2> Cuts, bool MayJam);
-  double share(const TreeNode &Statement) const;
 
   LoopTree &Tree;
-  /// For each statement, the depth of its deepest sites and their number.
-  DenseMap<const StatementFacts *, std::pair<unsigned, unsigned>> Deepest;
+  SiteShares Shares;
 };
 
 /// A size that the ladder is climbed for.
@@ -99,18 +98,8 @@ private:
 
 } // namespace
 
-TreePricer::TreePricer(LoopTree &Tree) : Tree(Tree) {
-  for (TreeNode *Node : Tree.Root->Statements) {
-    auto &[Depth, Count] = Deepest[Node->Place.Facts];
-    Count = Node->depth() > Depth ? 1 : Count + (Node->depth() == Depth);
-    Depth = std::max(Depth, Node->depth());
-  }
+TreePricer::TreePricer(LoopTree &Tree) : Tree(Tree), Shares(Tree) {
   add(*Tree.Root, {}, {}, true);
-}
-
-double TreePricer::share(const TreeNode &Statement) const {
-  auto [Depth, Count] = Deepest.at(Statement.Place.Facts);
-  return Statement.depth() == Depth ? 1.0 / Count : 0;
 }
 
 void TreePricer::add(const TreeNode &Node, SmallVector<JammedLoop, 2> Jams,
@@ -118,11 +107,11 @@ void TreePricer::add(const TreeNode &Node, SmallVector<JammedLoop, 2> Jams,
   if (Node.Kind == TreeNode::Statement || Node.Innermost) {
     const TreeNode &Busiest = **max_element(
         Node.Statements, [&](const TreeNode *A, const TreeNode *B) {
-          return share(*A) * A->Place.Facts->Instances <
-                 share(*B) * B->Place.Facts->Instances;
+          return Shares.of(*A) * A->Place.Facts->Instances <
+                 Shares.of(*B) * B->Place.Facts->Instances;
         });
     NestPrice::Part &Part =
-        Price.Parts.emplace_back(*Busiest.Place.Facts, share(Busiest));
+        Price.Parts.emplace_back(*Busiest.Place.Facts, Shares.of(Busiest));
     Part.Cuts = Cuts;
     if (Node.Innermost)
       Part.Loop = priceOf(Tree.planOf(Node, Jams));

@@ -149,7 +149,7 @@ Interval Bounds::over(const Polynomial &P, BasicBlock *BB, Instruction *Copy) {
 }
 
 Value *Bounds::always(const Test &T, BasicBlock *BB) {
-  Failed |= !T.all([&](const Polynomial &P) { return R.isAvailable(P); });
+  Failed |= !R.isAvailable(T);
   if (Failed)
     return Builder.getFalse();
   if (T.Kind != Test::NonNegative && R.Symbols.isAffine(T))
@@ -161,11 +161,8 @@ Value *Bounds::always(const Test &T, BasicBlock *BB) {
                             Builder.CreateNot(hasPoints(Isl.domain(BB))));
   }
   // It is enough that one of the alternatives always holds.
-  Value *Result = Builder.getInt1(T.Kind == Test::All);
-  for (const Test &Part : T.Parts)
-    Result = T.Kind == Test::All ? Builder.CreateAnd(always(Part, BB), Result)
-                                 : Builder.CreateOr(always(Part, BB), Result);
-  return Result;
+  return combineParts(Builder, T,
+                      [&](const Test &Part) { return always(Part, BB); });
 }
 
 } // namespace pollyforward

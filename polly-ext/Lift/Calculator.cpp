@@ -4,6 +4,16 @@
 
 namespace pollyforward {
 
+Value *combineParts(IRBuilderBase &Builder, const Test &T,
+                    function_ref<Value *(const Test &)> Emit) {
+  assert(T.Kind != Test::NonNegative);
+  Value *Result = Builder.getInt1(T.Kind == Test::All);
+  for (const Test &Part : T.Parts)
+    Result = T.Kind == Test::All ? Builder.CreateAnd(Emit(Part), Result)
+                                 : Builder.CreateOr(Emit(Part), Result);
+  return Result;
+}
+
 Number Calculator::constant(int64_t Value) {
   return {Builder.getInt64(Value),
           Value ? Log2_64_Ceil(AbsoluteValue(Value)) : 0};
@@ -96,11 +106,8 @@ Value *Calculator::evaluate(const Test &T) {
     Number Lower = evaluate(Positive - T.P);
     return atMost(Lower, evaluate(Positive));
   }
-  Value *Result = Builder.getInt1(T.Kind == Test::All);
-  for (const Test &Part : T.Parts)
-    Result = T.Kind == Test::All ? Builder.CreateAnd(evaluate(Part), Result)
-                                 : Builder.CreateOr(evaluate(Part), Result);
-  return Result;
+  return combineParts(Builder, T,
+                      [&](const Test &Part) { return evaluate(Part); });
 }
 
 Number Calculator::evaluate(const isl::ast_expr &Expr,

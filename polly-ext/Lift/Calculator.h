@@ -21,6 +21,10 @@ struct Number {
   unsigned Bits = 63;
 };
 
+/// The conjunction or disjunction \p T, from what \p Emit gives for each part.
+Value *combineParts(IRBuilderBase &Builder, const Test &T,
+                    function_ref<Value *(const Test &)> Emit);
+
 /// All that it emits must dominate what it emits later.
 class Calculator {
 public:

@@ -62,6 +62,8 @@ private:
   const TargetLibraryInfo &TLI;
   LoopInfo &LI;
   IRBuilder<> IR;
+  const bool HasFreeze = any_of(R.Live, IsaPred<FreezeInst>);
+  const bool OrdersErrno = needsErrnoOrder(R, TLI);
   BasicBlock *After = nullptr;
   SmallVector<AllocaInst *> Slots;
   DenseMap<std::pair<Value *, unsigned>, AllocaInst *> ValueSlots;
@@ -197,11 +199,8 @@ Value *CleanNest::Builder::emit(const Polynomial &P, bool ForModel) {
 Value *CleanNest::Builder::emit(const Test &T, bool ForModel) {
   if (T.Kind == Test::NonNegative)
     return IR.CreateICmpSGE(emit(T.P, ForModel), IR.getInt64(0));
-  Value *Result = IR.getInt1(T.Kind == Test::All);
-  for (const Test &Part : T.Parts)
-    Result = T.Kind == Test::All ? IR.CreateAnd(emit(Part, ForModel), Result)
-                                 : IR.CreateOr(emit(Part, ForModel), Result);
-  return Result;
+  return combineParts(IR, T,
+                      [&](const Test &Part) { return emit(Part, ForModel); });
 }
 
 Value *CleanNest::Builder::emitAs(const Polynomial &P, Type *Ty) {
@@ -273,7 +272,7 @@ void CleanNest::Builder::emitInstruction(Instruction &Inst, bool InInterior) {
     for (Use &Operand : Clone->operands())
       Operand = get(Operand);
     // A frozen value must be the one that the reading takes it for.
-    if (Inst.getType()->isIntOrPtrTy() && any_of(R.Live, IsaPred<FreezeInst>))
+    if (Inst.getType()->isIntOrPtrTy() && HasFreeze)
       Clone->dropPoisonGeneratingAnnotations();
     Copy = IR.Insert(Clone, nameOf(&Inst));
   }
@@ -282,7 +281,7 @@ void CleanNest::Builder::emitInstruction(Instruction &Inst, bool InInterior) {
   if (!setsErrno(Inst, TLI))
     return;
   Nest.SetsErrno = true;
-  if (needsErrnoOrder(R, TLI))
+  if (OrdersErrno)
     keepOrder(cast<CallInst>(Copy), Errno);
   else
     Nest.HiddenCalls.push_back(cast<CallInst>(Copy));

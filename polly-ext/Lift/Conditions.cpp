@@ -267,11 +267,7 @@ std::vector<Conditions::Area> Conditions::otherAreas(IRBuilderBase &Builder,
   }
   for (const Members &Object : Objects)
     Add(Object.Loads, Object.Address, Object.Bytes);
-  if (Nest.SetsErrno &&
-      any_of(concat<const Access>(R.Accesses, R.Fixed), [](const Access &Each) {
-        return mayBeErrno(getLoadStorePointerOperand(Each.Inst),
-                          getLoadStoreType(Each.Inst));
-      })) {
+  if (Nest.SetsErrno && R.mayTouchErrno()) {
     if (!canFindErrno(*Source.F.getParent())) {
       Failure = {Refusal::OpaqueCall,
                  "an array might be errno; -fno-math-errno would help",
@@ -297,10 +293,7 @@ bool Conditions::mayMeet(const Area &A, const Area &B) const {
     return false;
   if (A.Accesses.empty() || B.Accesses.empty())
     return any_of(concat<Instruction *const>(A.Accesses, B.Accesses),
-                  [](Instruction *Each) {
-                    return mayBeErrno(getLoadStorePointerOperand(Each),
-                                      getLoadStoreType(Each));
-                  });
+                  [](Instruction *Each) { return mayBeErrno(*Each); });
   bool Typed = A.IsFixed || B.IsFixed;
   for (Instruction *Mine : A.Accesses)
     for (Instruction *Theirs : B.Accesses)

@@ -20,9 +20,7 @@ bool Reader::assumeDivisible(const Polynomial &Rest,
   for (const auto &[Atoms, Factor] : Rest.Terms) {
     auto Fixed = filter_to_vector(
         Atoms, [&](unsigned Index) { return !Symbols[Index].Varies; });
-    if (Fixed.size() != 1 || Special.count(Fixed.front()) ||
-        !is_contained({Symbol::Input, Symbol::Content},
-                      Symbols[Fixed.front()].Kind) ||
+    if (Fixed.size() != 1 || !isOpenToGuess(Fixed.front()) ||
         Symbols.mentions(Divisor,
                          [&](unsigned Each) { return Each == Fixed.front(); }))
       continue;

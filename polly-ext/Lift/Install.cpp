@@ -118,12 +118,11 @@ BasicBlock *CleanNest::emitEntry(BasicBlock *From, BasicBlock *Original) {
 }
 
 bool CleanNest::canInstall() const {
-  auto IsAvailable = [&](const Polynomial &P) { return R.isAvailable(P); };
   return all_of(StandIns,
                 [&](const auto &Each) {
-                  return IsAvailable(Each.second.first);
+                  return R.isAvailable(Each.second.first);
                 }) &&
-         R.Entry.back().Holds.all(IsAvailable);
+         R.isAvailable(R.Entry.back().Holds);
 }
 
 void CleanNest::discard(ArrayRef<Function *> Workers) {

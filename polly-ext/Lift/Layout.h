@@ -1,5 +1,4 @@
-//===- Layout.h - A reading's addresses as arrays and subscripts -*- C++
-//-*-===//
+//===- Layout.h - Addresses as arrays and subscripts ------------*- C++ -*-===//
 //
 // Any way of writing an address as a sum of subscripts times strides is right.
 // Dependences on the subscripts are right too if no two of them give one

@@ -52,21 +52,16 @@ Lift::Lift(Loop &Top, FunctionAnalysisManager &FAM, Journal &Log, bool MayGuess)
     Obstacle = layOut(Read, State, Arrays);
   if (Obstacle.refused())
     return;
-  for (const Accumulator &Sum : findAccumulators(Read))
+  std::vector<Accumulator> Sums = findAccumulators(Read);
+  for (const Accumulator &Sum : Sums)
     Read.Actions.emplace_back(ActionKind::Reorder, Sum.Top);
   // Polly's model has no errno, so it serves only if no array can be that.
   bool SetsErrno = any_of(
       Read.Live, [&](Instruction *Inst) { return setsErrno(*Inst, TLI); });
-  Read.Unusual |=
-      needsErrnoOrder(Read, TLI) ||
-      (SetsErrno &&
-       any_of(concat<Access>(Read.Accesses, Read.Fixed),
-              [](const Access &Each) {
-                return mayBeErrno(getLoadStorePointerOperand(Each.Inst),
-                                  getLoadStoreType(Each.Inst));
-              })) ||
-      (!findAccumulators(Read).empty() &&
-       none_of(Arrays.Arrays, std::mem_fn(&LaidOutArray::Written)));
+  Read.Unusual |= needsErrnoOrder(Read, TLI) ||
+                  (SetsErrno && Read.mayTouchErrno()) ||
+                  (!Sums.empty() &&
+                   none_of(Arrays.Arrays, std::mem_fn(&LaidOutArray::Written)));
 }
 
 bool hasBorder(Loop &L, FunctionAnalysisManager &FAM, Journal &Log) {
@@ -281,10 +276,7 @@ Outcome Lift::run(const Pipeline &Steps,
     return Result;
   }
   // The entry, the checks or the new code may call a library.
-  for (Attribute::AttrKind Kind :
-       {Attribute::Memory, Attribute::NoFree, Attribute::NoSync})
-    Real.removeFnAttr(Kind);
-  Real.addFnAttr("polly-optimized");
+  markOptimized(Real, true);
   Result.Detail = summarize(Log.current(), nullptr);
   if (!Read.Caveats.empty())
     Result.Detail +=

@@ -47,6 +47,15 @@ bool Reading::isAvailable(const Polynomial &P) const {
   });
 }
 
+bool Reading::isAvailable(const Test &T) const {
+  return T.all([&](const Polynomial &P) { return isAvailable(P); });
+}
+
+bool Reading::mayTouchErrno() const {
+  return any_of(concat<const Access>(Accesses, Fixed),
+                [](const Access &Each) { return mayBeErrno(*Each.Inst); });
+}
+
 Polynomial Reading::corner(Polynomial P,
                            function_ref<bool(const Polynomial &)> AtLast) {
   for (const auto &[L, Counted] : reverse(Loops))
@@ -188,6 +197,12 @@ std::optional<unsigned> Reader::usualWay(BranchInst &Branch,
   return std::nullopt;
 }
 
+/// Whether the symbol is a value from before the nest that has no guess yet.
+bool Reader::isOpenToGuess(unsigned Index) const {
+  return !Special.count(Index) && !Symbols[Index].Varies &&
+         is_contained({Symbol::Input, Symbol::Content}, Symbols[Index].Kind);
+}
+
 /// Guesses that a counter's factor in the tested \p P is 1, as the stride of a
 /// padded window often is. The test is then affine.
 bool Reader::guessStep(const Polynomial &P) {
@@ -196,10 +211,8 @@ bool Reader::guessStep(const Polynomial &P) {
                               ? Varying
                               : SmallVector<unsigned>()) {
     std::optional<unsigned> Step = asMultiple(factorOf(P, Counter));
-    if (!Step || !Symbols[Counter].L || Special.count(*Step) ||
-        Symbols[*Step].Varies || Symbols[*Step].isPointer() ||
-        !is_contained({Symbol::Input, Symbol::Content}, Symbols[*Step].Kind) ||
-        any_of(R.Loops, [&](const auto &Entry) {
+    if (!Step || !Symbols[Counter].L || !isOpenToGuess(*Step) ||
+        Symbols[*Step].isPointer() || any_of(R.Loops, [&](const auto &Entry) {
           const Polynomial &Last = Entry.second.Digits.back().Last;
           return Last.Terms.empty() || !factorOf(Last, *Step).Terms.empty();
         }))

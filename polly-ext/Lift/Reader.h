@@ -100,6 +100,7 @@ private:
   // Reader.cpp
   Outcome findExits();
   Outcome walk();
+  bool isOpenToGuess(unsigned Index) const;
   bool guessStep(const Polynomial &P);
   Outcome readBranch(BasicBlock *BB);
   std::optional<unsigned> usualWay(BranchInst &Branch, const Condition &If);

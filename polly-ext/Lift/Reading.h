@@ -107,6 +107,9 @@ struct Reading {
   SmallVector<unsigned> countersAt(BasicBlock *BB) const;
   /// Whether the code on entry has all that \p P is computed from.
   bool isAvailable(const Polynomial &P) const;
+  bool isAvailable(const Test &T) const;
+  /// Whether one of its loads or stores might be of errno.
+  bool mayTouchErrno() const;
   /// \p P at the last value of each counter that \p AtLast picks from its
   /// factor, and at zero for the others.
   Polynomial corner(Polynomial P,

@@ -16,11 +16,9 @@ bool Reader::mayBeWritten(LoadInst *Load, bool OnlyBefore) const {
     for (Instruction &Inst : *BB) {
       if (OnlyBefore && &Inst == Load)
         return false;
-      if (isa<StoreInst>(Inst)
-              ? !State.AA.isNoAlias(wholeObject(*Load, true),
-                                    wholeObject(Inst, true))
-              : setsErrno(Inst, TLI) &&
-                    mayBeErrno(Load->getPointerOperand(), Load->getType()))
+      if (isa<StoreInst>(Inst) ? !State.AA.isNoAlias(wholeObject(*Load, true),
+                                                     wholeObject(Inst, true))
+                               : setsErrno(Inst, TLI) && mayBeErrno(*Load))
         return true;
     }
   return false;
@@ -166,8 +164,7 @@ bool Reader::guessStrides() {
     for (unsigned Counter : Symbols.varyingIn(Each.Address)) {
       Polynomial Stride = factorOf(Each.Address, Counter);
       std::optional<unsigned> Index = asMultiple(Stride);
-      if (!Index || Special.count(*Index) || Symbols[*Index].Varies ||
-          !is_contained({Symbol::Input, Symbol::Content}, Symbols[*Index].Kind))
+      if (!Index || !isOpenToGuess(*Index))
         continue;
       const Symbol &S = Symbols[*Index];
       // The source has a version of its own for that.
@@ -232,9 +229,6 @@ bool Reader::isHarmless(const Access &Load) const {
 /// it can have changed what those tests or its address come from. A load for
 /// which that cannot be shown is data.
 void Reader::planEntry() {
-  auto IsAvailable = [&](const Test &T) {
-    return T.all([&](const Polynomial &P) { return R.isAvailable(P); });
-  };
   auto AtFirst = [&](const Polynomial &P) {
     return Symbols.rewrite(P, [&](unsigned Index) {
       return Symbols[Index].L ? std::optional(Polynomial()) : std::nullopt;
@@ -274,7 +268,7 @@ void Reader::planEntry() {
                 State.LI.getLoopFor(Way->At)->contains(BB);
         Step.Holds = both(Step.Holds, Way->Holds.map(AtFirst));
       }
-      if (!Sure || !IsAvailable(Step.Holds) || !R.isAvailable(Each.Address)) {
+      if (!Sure || !R.isAvailable(Step.Holds) || !R.isAvailable(Each.Address)) {
         Variable.insert(Load);
         Corrected = true;
         return;

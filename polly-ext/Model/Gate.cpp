@@ -1,6 +1,7 @@
 //===- Gate.cpp - What a nest may contain ---------------------------------===//
 
 #include "polly-ext/Model/Gate.h"
+#include "polly-ext/Analysis/Machine.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
@@ -83,6 +84,14 @@ constexpr StringLiteral EitherErrors[] = {"log",   "log2",  "log10", "log1p",
 bool isInherited(Attribute Attr) {
   return Attr.isStringAttribute() ||
          is_contained(BodyAttributes, Attr.getKindAsEnum());
+}
+
+void markOptimized(Function &F, bool CallsLibrary) {
+  if (CallsLibrary)
+    for (Attribute::AttrKind Kind :
+         {Attribute::Memory, Attribute::NoFree, Attribute::NoSync})
+      F.removeFnAttr(Kind);
+  F.addFnAttr("polly-optimized");
 }
 
 bool watchesLoads(const Function &F) {
@@ -201,6 +210,11 @@ bool mayBeErrno(const Value *Base, Type *Ty) {
                  : !isIdentifiedObject(Object));
 }
 
+bool mayBeErrno(const Instruction &Access) {
+  return mayBeErrno(getLoadStorePointerOperand(&Access),
+                    getLoadStoreType(&Access));
+}
+
 MemoryLocation wholeObject(const Instruction &Access, bool Typed) {
   auto *Call = dyn_cast<MemIntrinsic>(&Access);
   AAMDNodes Tags;
@@ -306,8 +320,7 @@ bool isThreadAgnostic(const Instruction &Inst, const TargetLibraryInfo &TLI) {
   if (Kind != CallKind::Pure)
     return Kind == CallKind::Marker || Kind == CallKind::Bytes;
   return isTriviallyVectorizable(Call->getIntrinsicID()) ||
-         isa<BinaryOpIntrinsic>(Call) ||
-         Call->hasFnAttr("polly-forward-gather") ||
+         isa<BinaryOpIntrinsic>(Call) || isGather(Inst) ||
          classifyLibraryCall(*Call, TLI) != CallKind::Opaque;
 }
 

@@ -52,8 +52,14 @@ bool isThreadAgnostic(const Instruction &Inst, const TargetLibraryInfo &TLI);
 /// Whether a function that runs part of another takes this attribute from it.
 bool isInherited(Attribute Attr);
 
+/// Marks \p F as changed, and takes away the attributes that its new code makes
+/// untrue.
+void markOptimized(Function &F, bool CallsLibrary);
+
 /// Whether elements of \p Ty at \p Base might be errno.
 bool mayBeErrno(const Value *Base, Type *Ty);
+/// The same for what a load or a store touches.
+bool mayBeErrno(const Instruction &Access);
 
 /// All of the object that \p Access touches, or that a call of memset or memcpy
 /// writes. Its scope tags are left out, as they hold for one iteration only.

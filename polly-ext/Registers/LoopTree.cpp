@@ -2,6 +2,7 @@
 
 #include "polly-ext/Registers/LoopTree.h"
 #include "polly-ext/Analysis/Conflicts.h"
+#include "polly-ext/Registers/JamKey.h"
 #include "polly-ext/Support/Options.h"
 #include "polly/CodeGen/IslAst.h"
 #include "isl/ast_build.h"
@@ -185,13 +186,6 @@ PlanOptions LoopTree::planOptions() const {
   PlanOptions Options;
   Options.UseRegisters = M.Steps.runs(Step::Registers);
   return Options;
-}
-
-static std::vector<unsigned> keyOf(ArrayRef<JammedLoop> Jams) {
-  std::vector<unsigned> Key;
-  for (const JammedLoop &Jam : Jams)
-    append_values(Key, Jam.Depth, Jam.Factor, Jam.Skew);
-  return Key;
 }
 
 InnerLoop &LoopTree::adopt(const TreeNode &Loop, ArrayRef<JammedLoop> Jams,

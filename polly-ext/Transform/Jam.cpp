@@ -8,6 +8,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Cost/Price.h"
+#include "polly-ext/Cost/Shares.h"
+#include "polly-ext/Registers/JamKey.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Transform/Moves.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -50,7 +52,7 @@ struct Blocking {
 
 class BlockChooser {
 public:
-  explicit BlockChooser(LoopTree &Tree);
+  explicit BlockChooser(LoopTree &Tree) : Tree(Tree), Shares(Tree) {}
 
   Blocking choose(TreeNode &Node, ArrayRef<JammedLoop> Jams, bool MayJam);
 
@@ -60,33 +62,16 @@ private:
   Blocking estimate(TreeNode &Loop, ArrayRef<JammedLoop> Jams);
   bool isCandidate(const TreeNode &Loop) const;
   const Legality &legality(const TreeNode &Loop);
-  double share(const TreeNode &Statement) const;
 
   LoopTree &Tree;
   std::map<const TreeNode *, Legality> Legal;
   /// By innermost loop and lanes. The search comes to each several times.
   std::map<std::pair<const TreeNode *, std::vector<unsigned>>, Blocking>
       Estimates;
-  /// For each statement, the depth of its deepest sites and their number.
-  DenseMap<const StatementFacts *, std::pair<unsigned, unsigned>> Deepest;
+  SiteShares Shares;
 };
 
 } // namespace
-
-BlockChooser::BlockChooser(LoopTree &Tree) : Tree(Tree) {
-  for (TreeNode *Node : Tree.Root->Statements) {
-    auto &[Depth, Count] = Deepest[Node->Place.Facts];
-    Count = Node->depth() > Depth ? 1 : Count + (Node->depth() == Depth);
-    Depth = std::max(Depth, Node->depth());
-  }
-}
-
-/// The instances of its statement that a site is taken to run.
-double BlockChooser::share(const TreeNode &Statement) const {
-  const StatementFacts *Facts = Statement.Place.Facts;
-  auto [Depth, Count] = Deepest.at(Facts);
-  return Statement.depth() == Depth ? Facts->Instances / Count : 0;
-}
 
 /// Whether the source comes no later in the body than the sink. With
 /// \p InnerJammed, no loop but the innermost can be relied on to order them.
@@ -193,7 +178,7 @@ Blocking BlockChooser::estimate(TreeNode &Loop, ArrayRef<JammedLoop> Jams) {
   for (const JammedLoop &Jam : Jams)
     Lanes *= Jam.Factor;
   for (const TreeNode *Statement : Loop.Statements) {
-    Instances = std::max(Instances, share(*Statement));
+    Instances = std::max(Instances, Shares.instances(*Statement));
     References += Statement->Place.Facts->Accesses.size() * Lanes;
     Instructions += Statement->Place.Facts->Instructions * Lanes;
   }
@@ -286,14 +271,12 @@ Blocking BlockChooser::chooseForLoop(TreeNode &Loop, ArrayRef<JammedLoop> Jams,
 Blocking BlockChooser::choose(TreeNode &Node, ArrayRef<JammedLoop> Jams,
                               bool MayJam) {
   if (Node.Kind == TreeNode::Statement) {
-    double Cycles = share(Node) * cyclesOutsideInnerLoop(*Node.Place.Facts);
+    double Cycles =
+        Shares.instances(Node) * cyclesOutsideInnerLoop(*Node.Place.Facts);
     return {Cycles, Cycles, {}};
   }
   if (Node.Innermost) {
-    std::vector<unsigned> Key;
-    for (const JammedLoop &Jam : Jams)
-      append_values(Key, Jam.Depth, Jam.Factor, Jam.Skew);
-    auto [Entry, New] = Estimates.try_emplace({&Node, Key});
+    auto [Entry, New] = Estimates.try_emplace({&Node, keyOf(Jams)});
     return New ? Entry->second = estimate(Node, Jams) : Entry->second;
   }
   if (Node.Kind == TreeNode::Loop)
