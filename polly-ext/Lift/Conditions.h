@@ -36,16 +36,21 @@ private:
     std::optional<unsigned> Base;
   };
 
+  static unsigned long budget();
   void require(std::string Text,
                std::function<Value *(IRBuilderBase &, Bounds &)> Emit);
-  bool isOnEveryWay(BasicBlock *Fork, ArrayRef<BasicBlock *> Blocks) const;
-  Outcome checkRowsAreRead();
   Value *needsHold(IRBuilderBase &Builder, Bounds &Known, bool Checks);
+
+  // Areas.cpp
   Area areaOf(const LaidOutArray &Array, IRBuilderBase &Builder, Bounds &Known,
               Value *&Distinct);
   std::vector<Area> otherAreas(IRBuilderBase &Builder, Bounds &Known);
   bool mayMeet(const Area &A, const Area &B) const;
   Value *areApart(IRBuilderBase &Builder, Bounds &Known);
+
+  // Inspection.cpp
+  bool isOnEveryWay(BasicBlock *Fork, ArrayRef<BasicBlock *> Blocks) const;
+  Outcome checkRowsAreRead();
   Value *rowsAreApart(IRBuilderBase &Builder, ArrayRef<Area> Areas,
                       Value *Proceed);
 

@@ -69,16 +69,18 @@ private:
   std::optional<Term> arithmetic(Operator &Op);
   std::optional<Term> offsetOf(GEPOperator &GEP);
   std::optional<Term> mask(Operator &Op);
-  std::optional<Term> difference(IntrinsicInst &Call);
-  std::optional<Term> extremum(IntrinsicInst &Call);
-  std::optional<Term> choose(const Condition &If, Term Then, const Term &Else);
   std::optional<Term> load(LoadInst &Load);
-  std::optional<Term> join(PHINode &Phi, ArrayRef<BasicBlock *> From);
-  std::optional<Term> start(PHINode &Phi);
   Term operand(Operator &Op, unsigned Index);
   /// The number that \p V is as a signed or an unsigned integer.
   std::optional<Term> numberAt(Value *V, BasicBlock *BB, bool Signed);
   void findEarlierLoads();
+
+  // Choices.cpp
+  std::optional<Term> choose(const Condition &If, Term Then, const Term &Else);
+  std::optional<Term> difference(IntrinsicInst &Call);
+  std::optional<Term> extremum(IntrinsicInst &Call);
+  std::optional<Term> join(PHINode &Phi, ArrayRef<BasicBlock *> From);
+  std::optional<Term> start(PHINode &Phi);
 
   // Comparisons.cpp
   /// With \p Plain, unsigned operands are taken not to be negative.
@@ -91,6 +93,8 @@ private:
   std::optional<Term> divide(Operator &Op);
   bool assumeDivisible(const Polynomial &Rest, const Polynomial &Divisor);
   bool splitCounter(const Polynomial &Rest, const Polynomial &Divisor);
+
+  // Trips.cpp
   /// The iterations before the current one.
   Polynomial counterOf(const Loop *L);
   std::optional<Polynomial> lastIteration(const Loop *L, const Test &Continues,
