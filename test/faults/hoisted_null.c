@@ -1,4 +1,5 @@
 // RUN: %prints-ok --verdict=kernel:Optimised %s
+// RUN: %prints-ok %s -mllvm -polly-forward-lift=false
 // one->data is null until the first loop sets it through all[], so one->data[0] cannot be loaded
 // before that loop, for the overlap check or otherwise.
 #include <stdio.h>

@@ -50,6 +50,17 @@ KERNEL(moved_bytes, UnsupportedCode, SMALL,
     memmove(&A[i][j], &A[i][j + 1], 12);
     B[i][j] = v + 1;
   })
+// The store of a byte keeps the two loads of the pointer apart.
+KERNEL(moved_by_two_names, UnsupportedCode, SMALL,
+  int (*rows)[R] = A, (**name)[R] = hide(&rows);
+  char *bytes = hide(x);
+  COLUMNS ROWS {
+    int v = B[i][j], *from = &(*name)[i][j + 1];
+    *from = v;
+    bytes[i] = v;
+    memmove(&(*name)[i][j], from, 12);
+    B[i][j] = v + 1;
+  })
 KERNEL(filled_bytes, Optimised, SMALL,
   COLUMNS ROWS { memset((char *)A[i] + j, B[i][j], n - 1 - i); B[i][j] ^= A[i][j]; })
 KERNEL(length_from_data, UnsupportedCode, SMALL,
