@@ -31,6 +31,9 @@ private:
   friend class Guard;
   friend class LoopEmitter;
   friend class RegisterFile;
+  friend class VectorEmitter;
+  friend class BlockEmitter;
+  friend class PanelSpace;
 
   /// Where in the tree code is being emitted.
   struct Position {
@@ -118,6 +121,8 @@ private:
   /// Scratch on the stack of an outlined function.
   DenseMap<const ScratchLayout *, Value *> PerThread;
   SmallVector<Value *> OnHeap;
+  /// Where the panels of a vector nest lie, and for how many threads.
+  Shared Panels, Team;
   /// Polly generates access number N of a statement as Marker[N].
   ScopArrayInfo *Marker = nullptr;
   unsigned Published = 0;

@@ -198,7 +198,9 @@ double NestPrice::cycles(const Situation &Case) const {
   double Total = 0;
   for (const Part &Each : Parts)
     if (double Instances = Each.instances(Case))
-      Total += Instances * (Each.Loop ? Each.Loop->cycles(Case) : Each.Cycles);
+      Total += Instances * (Each.Blocks ? Each.Blocks(Case)
+                            : Each.Loop ? Each.Loop->cycles(Case)
+                                        : Each.Cycles);
   return Total;
 }
 

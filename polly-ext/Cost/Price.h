@@ -114,6 +114,8 @@ struct NestPrice {
     std::optional<LoopPrice> Loop;
     /// For each instance, without a loop.
     double Cycles = 0;
+    /// If set, it takes the place of both.
+    std::function<double(const Situation &)> Blocks;
 
     double instances(const Situation &Case) const;
   };

@@ -57,7 +57,9 @@
   X(Stride, "stride", "given run-time strides")                                \
   X(Gather, "gather", "read without an exact subscript")                       \
   X(Reorder, "reorder", "reduced in any order")                                \
-  X(Import, "import", "run by an imported plan")
+  X(Import, "import", "run by an imported plan")                               \
+  X(Vectorize, "vectorize", "run in vector lanes")                             \
+  X(Panel, "panel", "read from a packed panel")
 // clang-format on
 
 namespace pollyforward {

@@ -50,6 +50,9 @@ struct Environment {
   /// associative and commutative integer operation. Their instances may meet
   /// there in any order, though not at the same time.
   DenseSet<std::pair<const ScopStmt *, const ScopArrayInfo *>> Reorderable;
+  /// Statements whose order was chosen for vector lanes, and the loops around
+  /// those that are to run so.
+  DenseMap<const ScopStmt *, unsigned> InLanes;
   /// What the nest costs as written; null until it is estimated.
   std::shared_ptr<const NestPrice> AsWritten;
   /// Tested before the rest of the run-time check.

@@ -48,6 +48,8 @@ struct PlanNode {
     Remainder,
     /// The child in each iteration of Source, divided among the threads.
     Threads,
+    /// All of Source, as Source->Vectors says.
+    Vectors,
   };
 
   PlanNode(NodeKind Kind, const TreeNode &Source)

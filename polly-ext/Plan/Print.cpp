@@ -362,6 +362,9 @@ void Printer::printCode(const PlanNode &Node, unsigned Indent) {
   case PlanNode::Blocks:
     Line() << "in blocks of " << Source.Jam << '\n';
     break;
+  case PlanNode::Vectors:
+    Line() << "in vector lanes\n";
+    break;
   case PlanNode::Remainder:
     Line() << "remainder\n";
   }

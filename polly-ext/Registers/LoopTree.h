@@ -15,6 +15,7 @@
 namespace pollyforward {
 
 struct PlanNode;
+struct VectorNest;
 
 /// A loop that is being run several iterations at a time.
 struct JammedLoop {
@@ -50,6 +51,8 @@ struct TreeNode {
   /// lanes, each lane finishes this loop and the rest of that body by itself.
   bool Parting = false;
   const TreeNode *Parent = nullptr;
+  /// Set on the outermost loop of a nest that runs in vector lanes.
+  std::shared_ptr<VectorNest> Vectors;
 
   // Statements.
   Site Place;

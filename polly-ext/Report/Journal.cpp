@@ -83,6 +83,7 @@ static bool changesCode(ActionKind Kind) {
   case ActionKind::TimeTile:
   case ActionKind::Contract:
   case ActionKind::Import:
+  case ActionKind::Vectorize:
     return true;
   default:
     return false;

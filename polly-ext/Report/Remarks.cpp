@@ -20,7 +20,7 @@ static bool actsOnLoop(ActionKind Kind) {
                        ActionKind::Pack, ActionKind::Parallel, ActionKind::Fuse,
                        ActionKind::Skew, ActionKind::Reverse,
                        ActionKind::TimeTile, ActionKind::SplitCounter,
-                       ActionKind::Import},
+                       ActionKind::Import, ActionKind::Vectorize},
                       Kind);
 }
 
