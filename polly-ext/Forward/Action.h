@@ -59,7 +59,8 @@
   X(Reorder, "reorder", "reduced in any order")                                \
   X(Import, "import", "run by an imported plan")                               \
   X(Vectorize, "vectorize", "run in vector lanes")                             \
-  X(Panel, "panel", "read from a packed panel")
+  X(Panel, "panel", "read from a packed panel")                                \
+  X(Roll, "roll", "rolled up")
 // clang-format on
 
 namespace pollyforward {

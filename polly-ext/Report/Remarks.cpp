@@ -20,7 +20,8 @@ static bool actsOnLoop(ActionKind Kind) {
                        ActionKind::Pack, ActionKind::Parallel, ActionKind::Fuse,
                        ActionKind::Skew, ActionKind::Reverse,
                        ActionKind::TimeTile, ActionKind::SplitCounter,
-                       ActionKind::Import, ActionKind::Vectorize},
+                       ActionKind::Import, ActionKind::Vectorize,
+                       ActionKind::Roll},
                       Kind);
 }
 
