@@ -1,10 +1,20 @@
 //===- PlanDriver.cpp - The way of one plan -------------------------------===//
 
 #include "polly-ext/PlanDriver.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Transform/Moves.h"
 
 namespace pollyforward {
+
+PlanDriver::PlanDriver(Model &M)
+    : M(M), Original(M), Files(M), Given(Files.import()) {
+  // A text that says how its loops run, and not that it is in vector lanes, has
+  // the check of a search that looks for none.
+  if (Given && !Given->has("vectors") &&
+      (Given->has("jams") || Given->has("registers")))
+    M.Env->Vectors = false;
+}
 
 Outcome PlanDriver::judge(function_ref<Verdict()> Prove) {
   Verdict Answer = M.Log.timed("proof", Prove);
@@ -49,7 +59,6 @@ static bool ordersLoops(const ActionRecord &Action) {
 
 Outcome PlanDriver::settleOrder() {
   Original.requireCheckOf(M);
-  Given = Files.import();
   if (!Given)
     return {};
   Given->readOrder();

@@ -12,7 +12,7 @@ namespace pollyforward {
 class PlanDriver {
 public:
   /// \p M is now what the plan must compute.
-  explicit PlanDriver(Model &M) : M(M), Original(M), Files(M) {}
+  explicit PlanDriver(Model &M);
 
   /// For a step that has made a new model, and answers for it.
   void restart() { Original = Meaning(M); }
@@ -30,7 +30,7 @@ private:
   Model &M;
   Meaning Original;
   PlanFiles Files;
-  PlanReader *Given = nullptr;
+  PlanReader *Given;
 };
 
 } // namespace pollyforward

@@ -17,8 +17,8 @@ LAYERS = [
     ["Model/", "Shapes/", "Verify/ModelFaults.h"],
     ["Prepare/", "Sweeps/Sweeps.h"],
     ["Forward/"],
-    ["Registers/"],
-    ["Cost/", "Registers/Cost.cpp"],
+    ["Registers/", "Vectors/Fold.", "Vectors/VectorNest.h"],
+    ["Cost/", "Registers/Cost.cpp", "Vectors/"],
     ["Plan/"],
     ["Verify/"],
     ["CodeGen/"],
@@ -31,7 +31,7 @@ LAYERS = [
 ]
 # What checks or obeys a plan shares nothing with what chooses it, nor the other way round.
 STRANGERS = [
-    ({"Verify/", "CodeGen/"}, {"Cost/", "Analysis/Conflicts.h", "Analysis/KnownContents.h"}),
+    ({"Verify/", "CodeGen/"}, {"Cost/", "Vectors/Blocks.h", "Analysis/Conflicts.h", "Analysis/Known"}),
     ({"Order/", "Sweeps/", "Transform/", "CodeGen/"}, {"Verify/"}),
 ]
 

@@ -50,6 +50,20 @@ Value *Generator::evaluate(const Affine &Function, const Position &At) {
   return Sum;
 }
 
+Value *Generator::likelyTrips(const TripCount *Count) {
+  Value *Trips = Builder.getInt64(std::min<int64_t>(
+      Count ? Count->Most.value_or(INT_MAX) : INT_MAX, INT_MAX));
+  for (const TripCount::Limit &Limit :
+       Count ? ArrayRef(Count->Limits) : ArrayRef<TripCount::Limit>())
+    Trips = Builder.CreateBinaryIntrinsic(
+        Intrinsic::smin, Trips,
+        Builder.CreateSDiv(
+            Builder.CreateFreeze(evaluate(Limit.Count, Position())),
+            Builder.getInt64(Limit.Divisor)));
+  return Builder.CreateBinaryIntrinsic(Intrinsic::smax, Trips,
+                                       Builder.getInt64(1));
+}
+
 /// Behind the run-time check a written array meets no other. The declaration
 /// limits that claim to one run of the SCoP.
 void Generator::describeArrays() {

@@ -79,7 +79,15 @@ private:
 
   // Threads.cpp
   SmallVector<Value *> writtenFromOutside(ScopStmt &Stmt);
+  /// Whether the product of \p Counts is work enough for \p Loop's threads.
+  Value *isWorthThreads(const TreeNode &Loop, ArrayRef<Value *> Counts);
+  void outline(const TreeNode &Loop, const isl::ast_node &For,
+               const Position &At, function_ref<void(const Position &)> Body);
   void emitParallel(const PlanNode &Threads, const Position &At);
+  /// Runs \p Body for as many shares as there are threads.
+  void emitShares(
+      const TreeNode &Loop, const Position &At,
+      function_ref<void(const Position &, Value *Share, Value *Shares)> Body);
 
   // Statements.cpp
   void emitStatement(const TreeNode &Node, const Position &At,
@@ -95,6 +103,8 @@ private:
   Value *fetch(const Shared &V);
   Value *evaluate(const isl::ast_expr &Expr);
   Value *evaluate(const Affine &Function, const Position &At);
+  /// From 1 to 2^31: how often a loop runs at most. For speed only.
+  Value *likelyTrips(const TripCount *Count);
   Value *address(const TreeNode &Node, unsigned Access, const Position &At,
                  const Lane &Shift);
   Value *scratchAddress(const ScratchLayout &Layout,
@@ -114,15 +124,19 @@ private:
   LoopTree &Tree;
   Model &M;
   /// The parallel loop being outlined, and where it stands.
-  std::pair<const PlanNode *, const Position *> Outlining;
+  struct {
+    const TreeNode *Loop = nullptr;
+    const Position *At = nullptr;
+    function_ref<void(const Position &)> Body;
+  } Worker;
   Registers *Active = nullptr;
   MapVector<const ScopArrayInfo *, ArrayHandle> Arrays;
   DenseMap<const ScratchLayout *, ArrayHandle> Storage;
   /// Scratch on the stack of an outlined function.
   DenseMap<const ScratchLayout *, Value *> PerThread;
   SmallVector<Value *> OnHeap;
-  /// Where the panels of a vector nest lie, and for how many threads.
-  Shared Panels, Team;
+  /// Where the panels lie, the bytes of one thread's, and the most threads.
+  Shared Panels, PanelBytes, Team;
   /// Polly generates access number N of a statement as Marker[N].
   ScopArrayInfo *Marker = nullptr;
   unsigned Published = 0;

@@ -1,52 +1,16 @@
 //===- Loops.cpp - Emitting the nodes of a plan ---------------------------===//
 
 #include "polly-ext/CodeGen/CodeGen.h"
+#include "polly-ext/CodeGen/LoopEmitter.h"
 #include "polly-ext/CodeGen/Packs.h"
 #include "polly-ext/CodeGen/RegisterFile.h"
-#include "polly-ext/Plan/Plan.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Prepare/Survey.h"
 #include "polly/CodeGen/LoopGenerators.h"
 #include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace pollyforward {
-
-class LoopEmitter {
-public:
-  using Position = Generator::Position;
-
-  explicit LoopEmitter(Generator &G) : G(G), Builder(G.Builder) {}
-  void emit(const PlanNode &Node, const Position &At);
-
-private:
-  /// The first and the last iteration.
-  using Range = std::pair<Value *, Value *>;
-
-  void emitGuard(const PlanNode &Guard, const Position &At);
-  void emitSpan(const PlanNode &Span, const Position &At);
-  void emitPeel(const PlanNode &Peel, const Position &At, Range Common);
-  void emitLoop(const PlanNode &Loop, const Position &At, Range Iterations);
-  void emitCounted(Range Iterations, int64_t Step, ArrayRef<Metadata *> Hints,
-                   function_ref<void(Value *)> Body);
-  void forEachLane(const Position &At, function_ref<void(Position &)> Body);
-  Range boundsOf(const TreeNode &Loop);
-  Range commonRange(const PlanNode &Span, const Position &At);
-  SmallVector<Metadata *> hintsFor(const PlanNode &Loop, MDNode *Independent);
-  Metadata *hint(StringRef Name, Metadata *Operand = nullptr);
-
-  Value *min(Value *A, Value *B) {
-    return Builder.CreateBinaryIntrinsic(Intrinsic::smin, A, B);
-  }
-  Value *max(Value *A, Value *B) {
-    return Builder.CreateBinaryIntrinsic(Intrinsic::smax, A, B);
-  }
-  Value *plus(Value *A, int64_t B) {
-    return B ? Builder.CreateNSWAdd(A, Builder.getInt64(B)) : A;
-  }
-
-  Generator &G;
-  PollyIRBuilder &Builder;
-};
 
 Generator::Position Generator::Position::enter(const TreeNode &Loop,
                                                Value *Counter) const {
@@ -90,14 +54,14 @@ Metadata *LoopEmitter::hint(StringRef Name, Metadata *Operand) {
 }
 
 /// A loop that is known to run at least once.
-void LoopEmitter::emitCounted(Range Iterations, int64_t Step,
+void LoopEmitter::emitCounted(Range Iterations, Value *Step,
                               ArrayRef<Metadata *> Hints,
                               function_ref<void(Value *)> Body) {
   Instruction *Next = &*Builder.GetInsertPoint();
   BasicBlock *Exit = nullptr;
-  auto *Counter = cast<PHINode>(createLoop(
-      Iterations.first, Iterations.second, Builder.getInt64(Step), Builder,
-      *G.GenLI, *G.GenDT, Exit, ICmpInst::ICMP_SLE, nullptr, false, false));
+  auto *Counter = cast<PHINode>(
+      createLoop(Iterations.first, Iterations.second, Step, Builder, *G.GenLI,
+                 *G.GenDT, Exit, ICmpInst::ICMP_SLE, nullptr, false, false));
   Instruction *Latch = Counter->getParent()->getTerminator();
   SmallVector<Metadata *> Parts{nullptr};
   if (DILocation *Loc = Builder.getCurrentDebugLocation())
@@ -118,8 +82,9 @@ void LoopEmitter::forEachLane(const Position &At,
   if (At.Jams.empty())
     return Body(One);
   One.RolledAt = At.Loops.size();
-  emitCounted({Builder.getInt64(0), Builder.getInt64(At.lanes().size() - 1)}, 1,
-              hint("llvm.loop.unroll.disable"), [&](Value *Index) {
+  emitCounted({Builder.getInt64(0), Builder.getInt64(At.lanes().size() - 1)},
+              Builder.getInt64(1), hint("llvm.loop.unroll.disable"),
+              [&](Value *Index) {
                 for (const JammedLoop &Jam : reverse(At.Jams)) {
                   Value *Factor = Builder.getInt64(Jam.Factor);
                   Value *Copy = &Jam == At.Jams.data()
@@ -198,7 +163,8 @@ void LoopEmitter::emitLoop(const PlanNode &Loop, const Position &At,
     if (Loop.Body)
       Registers.emplace(G, Source, *Loop.Body).seed(At, First, Last);
     emitCounted(Iterations,
-                Loop.Kind == PlanNode::Blocks ? Source.Jam : Source.Step,
+                Builder.getInt64(Loop.Kind == PlanNode::Blocks ? Source.Jam
+                                                               : Source.Step),
                 hintsFor(Loop, Group), [&](Value *Counter) {
                   if (Registers)
                     Registers->beginIteration(Group);
@@ -275,6 +241,21 @@ void LoopEmitter::emitSpan(const PlanNode &Span, const Position &At) {
     }
 }
 
+void LoopEmitter::emitThreads(const PlanNode &Threads, const Position &At) {
+  const TreeNode &Loop = *Threads.Source;
+  if (!G.M.Env->LeastForThreads.lookup(&Loop))
+    return G.emitParallel(Threads, At);
+  auto Counts = map_to_vector(countsIn(Loop), [&](const TripCount *Each) {
+    return G.likelyTrips(Each);
+  });
+  G.emitBranch(
+      G.isWorthThreads(Loop, Counts), [&] { G.emitParallel(Threads, At); },
+      [&] {
+        G.bind(At, Lane(At.Loops.size()));
+        emitLoop(Threads, At, boundsOf(Loop));
+      });
+}
+
 void LoopEmitter::emit(const PlanNode &Node, const Position &At) {
   switch (Node.Kind) {
   case PlanNode::Sequence:
@@ -290,10 +271,13 @@ void LoopEmitter::emit(const PlanNode &Node, const Position &At) {
         At, [&](const Position &One) { emit(Node.Children.front(), One); });
   case PlanNode::Span:
   case PlanNode::Threads:
-    if (Loop *Origin = Node.Source->origin(); Origin && !G.Outlining.first)
+  case PlanNode::Vectors:
+    if (Loop *Origin = Node.Source->origin(); Origin && !G.Worker.Loop)
       Builder.SetCurrentDebugLocation(Origin->getStartLoc());
+    if (Node.Kind == PlanNode::Vectors)
+      return emitVectors(*Node.Source, At);
     return Node.Kind == PlanNode::Span ? emitSpan(Node, At)
-                                       : G.emitParallel(Node, At);
+                                       : emitThreads(Node, At);
   default:
     llvm_unreachable("the parts of a loop are emitted by its span");
   }

@@ -47,7 +47,7 @@ void Generator::finishAccess(Instruction &Inst, const TreeNode &Node,
   MemoryAccess *MA = Facts.MA;
   if (MA->hasNewAccessRelation())
     setLoadStoreAlignment(&Inst, M.alignmentOf(Facts.Array));
-  if (MA->isOriginalArrayKind() && !Outlining.first)
+  if (MA->isOriginalArrayKind() && !Worker.Loop)
     Inst.setDebugLoc(MA->getAccessInstruction()->getDebugLoc());
   annotate(Inst, Facts);
   if (Ref)

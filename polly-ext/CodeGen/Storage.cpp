@@ -1,11 +1,13 @@
 //===- Storage.cpp - Where scratch arrays are stored ----------------------===//
 //
-// Those of a small constant size are on the stack. The others share one block,
-// which is on the stack too if it turns out small, and else from malloc.
+// Those of a small constant size are on the stack. The others share one block
+// with the panels. It is on the stack too if it turns out small, and else from
+// malloc.
 //
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/CodeGen/Guard.h"
+#include "polly-ext/CodeGen/PanelSpace.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Library.h"
 #include "polly-ext/Support/Options.h"
@@ -58,10 +60,12 @@ Value *Guard::bytesOf(const ScratchLayout &Layout) {
 void Guard::allocateHeap() {
   auto InBlock = make_filter_range(
       Code.Tree.Layouts, [](auto &Layout) { return !Layout.fitsStack(); });
-  if (InBlock.empty())
+  if (InBlock.empty() && !PanelSpace::isNeeded(Code.Tree))
     return;
   Value *Total = onlyIf(Passed, [&] {
-    Value *Sum = Builder.getInt64(0);
+    Value *Sum = PanelSpace::bytesFor(Code);
+    if (PanelSpace::hasTeam(Code.Tree))
+      Sum = Builder.CreateMul(Sum, emitMostThreads(Builder));
     for (const ScratchLayout &Layout : InBlock)
       Sum = Builder.CreateAdd(bytesOf(Layout), Sum);
     return Sum;
@@ -135,6 +139,14 @@ void Guard::placeScratch() {
                            : allocateStack(*Layout.Elements * copiesOf(Layout) *
                                            Layout.Array->getElemSizeInBytes()));
     }
+  }
+  if (PanelSpace::isNeeded(Code.Tree))
+    Code.Panels = Code.publish(Next);
+  if (PanelSpace::hasTeam(Code.Tree)) {
+    Code.PanelBytes = Code.publish(PanelSpace::bytesFor(Code));
+    // Never a constant, so that it has a name.
+    Code.Team =
+        Code.publish(Builder.Insert(new FreezeInst(emitMostThreads(Builder))));
   }
 }
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/CodeGen/Generator.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Plan/Plan.h"
 #include "polly/Support/SCEVValidator.h"
 
@@ -33,29 +34,73 @@ SmallVector<Value *> Generator::writtenFromOutside(ScopStmt &Stmt) {
   return Result;
 }
 
-void Generator::emitParallel(const PlanNode &Threads, const Position &At) {
-  const TreeNode &Loop = *Threads.Source;
+Value *Generator::isWorthThreads(const TreeNode &Loop,
+                                 ArrayRef<Value *> Counts) {
+  Value *Least = Builder.getInt64(M.Env->LeastForThreads.lookup(&Loop));
+  // Capped, so that no product wraps around.
+  Value *Work = Builder.getInt64(1);
+  for (Value *Count : Counts)
+    Work = Builder.CreateBinaryIntrinsic(
+        Intrinsic::umin, Least,
+        Builder.CreateMul(Work, Builder.CreateBinaryIntrinsic(Intrinsic::umin,
+                                                              Count, Least)));
+  return Builder.CreateICmpEQ(Work, Least);
+}
+
+void Generator::outline(const TreeNode &Loop, const isl::ast_node &For,
+                        const Position &At,
+                        function_ref<void(const Position &)> Body) {
   bind(At, Lane(At.Loops.size()));
   DebugLoc Outside = Builder.getCurrentDebugLocation();
+  auto Known = IDToValue;
+  // Those of earlier loops may be from a branch that does not lead here.
+  for (const TreeNode *Other : Tree.AllLoops)
+    if (Other->depth() >= At.Loops.size())
+      IDToValue.erase(Other->Iterator.get());
   // Polly hands a worker the operands of instructions and all of IDToValue. It
   // overlooks a value that a statement only writes to a scalar.
-  auto Known = IDToValue;
   SmallVector<isl::id> Names;
   for (const TreeNode *Statement : Loop.Statements)
     for (Value *Needed : writtenFromOutside(*Statement->Place.Facts->Stmt)) {
       Names.push_back(isl::id::alloc(S.getIslCtx(), "written", Needed));
       IDToValue[Names.back().get()] = Needed;
     }
-  Outlining = {&Threads, &At};
-  createForParallel(Loop.Ast.copy());
+  Worker = {&Loop, &At, Body};
+  PerThread.clear();
+  createForParallel(For.copy());
+  PerThread.clear();
   IDToValue = Known;
-  Outlining = {};
+  Worker = {};
   Builder.SetCurrentDebugLocation(Outside);
+}
+
+void Generator::emitParallel(const PlanNode &Threads, const Position &At) {
+  const TreeNode &Loop = *Threads.Source;
+  outline(Loop, Loop.Ast, At, [&](const Position &Inside) {
+    emit(Threads.Children.front(),
+         Inside.enter(Loop, IDToValue[Loop.Iterator.get()]));
+  });
+}
+
+void Generator::emitShares(
+    const TreeNode &Loop, const Position &At,
+    function_ref<void(const Position &, Value *Share, Value *Shares)> Body) {
+  isl::ctx Ctx = S.getIslCtx();
+  isl::id Share = isl::id::alloc(Ctx, "share", this);
+  isl::union_map Each(isl::manage(isl_map_set_dim_id(
+      isl::map(Ctx, "[n] -> { Share[s] -> [s] : 0 <= s < n }").release(),
+      isl_dim_param, 0, Team.Name.copy())));
+  isl::ast_build Build = isl::manage(isl_ast_build_set_iterators(
+      isl::ast_build(Ctx).release(), isl_id_list_from_id(Share.copy())));
+  outline(Loop, Build.node_from_schedule_map(Each), At,
+          [&](const Position &Inside) {
+            Body(Inside, IDToValue[Share.get()], fetch(Team));
+          });
 }
 
 isl::union_map Generator::getScheduleForAstNode(const isl::ast_node &) {
   isl::union_map Schedule = isl::union_map::empty(S.getIslCtx());
-  for (const TreeNode *Statement : Outlining.first->Source->Statements)
+  for (const TreeNode *Statement : Worker.Loop->Statements)
     Schedule = Schedule.unite(Statement->Build.get_schedule());
   return Schedule;
 }
@@ -63,11 +108,11 @@ isl::union_map Generator::getScheduleForAstNode(const isl::ast_node &) {
 void Generator::resume(isl_ast_node *Node) {
   isl_ast_node_free(Node);
   Builder.SetCurrentDebugLocation({});
-  Position Inside = Outlining.second->enter(*Outlining.first->Source, nullptr);
+  Position Inside = *Worker.At;
   for (auto [Loop, Counter] : zip(Inside.Loops, Inside.Counters))
     Counter = IDToValue[Loop->Iterator.get()];
   // No thread writes a scalar, and a copy of its own can become a register.
-  for (const TreeNode *Statement : Outlining.first->Source->Statements)
+  for (const TreeNode *Statement : Worker.Loop->Statements)
     for (const AccessFacts &Access : Statement->Place.Facts->Accesses)
       if (!Access.Array->isArrayKind()) {
         Type *Ty = Access.Array->getElementType();
@@ -77,7 +122,7 @@ void Generator::resume(isl_ast_node *Node) {
             Own);
         ValueMap[&*ScalarMap[Access.Array]] = Own;
       }
-  emit(Outlining.first->Children.front(), Inside);
+  Worker.Body(Inside);
 }
 
 } // namespace pollyforward

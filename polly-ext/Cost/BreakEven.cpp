@@ -11,6 +11,7 @@
 #include "polly-ext/Cost/Price.h"
 #include "polly-ext/Cost/Shares.h"
 #include "polly-ext/Model/Environment.h"
+#include "polly-ext/Vectors/Blocks.h"
 
 namespace pollyforward {
 
@@ -104,7 +105,7 @@ TreePricer::TreePricer(LoopTree &Tree) : Tree(Tree), Shares(Tree) {
 
 void TreePricer::add(const TreeNode &Node, SmallVector<JammedLoop, 2> Jams,
                      SmallVector<NestPrice::Cut, 2> Cuts, bool MayJam) {
-  if (Node.Kind == TreeNode::Statement || Node.Innermost) {
+  if (Node.Kind == TreeNode::Statement || Node.Innermost || Node.Vectors) {
     const TreeNode &Busiest = **max_element(
         Node.Statements, [&](const TreeNode *A, const TreeNode *B) {
           return Shares.of(*A) * A->Place.Facts->Instances <
@@ -113,7 +114,9 @@ void TreePricer::add(const TreeNode &Node, SmallVector<JammedLoop, 2> Jams,
     NestPrice::Part &Part =
         Price.Parts.emplace_back(*Busiest.Place.Facts, Shares.of(Busiest));
     Part.Cuts = Cuts;
-    if (Node.Innermost)
+    if (Node.Vectors)
+      Part.Blocks = BlockPrice(*Node.Vectors, Tree.M);
+    else if (Node.Innermost)
       Part.Loop = priceOf(Tree.planOf(Node, Jams));
     else
       Part.Cycles = cyclesOutsideInnerLoop(*Node.Place.Facts);

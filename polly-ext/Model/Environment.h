@@ -38,6 +38,7 @@ struct LateCondition {
 };
 
 struct NestPrice;
+struct TreeNode;
 
 struct Environment {
   /// The function that the code will end up in, if not the SCoP's own.
@@ -50,9 +51,12 @@ struct Environment {
   /// associative and commutative integer operation. Their instances may meet
   /// there in any order, though not at the same time.
   DenseSet<std::pair<const ScopStmt *, const ScopArrayInfo *>> Reorderable;
-  /// Statements whose order was chosen for vector lanes, and the loops around
-  /// those that are to run so.
-  DenseMap<const ScopStmt *, unsigned> InLanes;
+  /// Whether to look for vector nests, and the statements whose order was
+  /// chosen for one.
+  bool Vectors = true;
+  DenseSet<const ScopStmt *> InLanes;
+  /// A loop on threads runs on one where it has fewer instances than this.
+  DenseMap<const TreeNode *, int64_t> LeastForThreads;
   /// What the nest costs as written; null until it is estimated.
   std::shared_ptr<const NestPrice> AsWritten;
   /// Tested before the rest of the run-time check.

@@ -2,6 +2,7 @@
 
 #include "polly-ext/Model/Library.h"
 #include "polly-ext/Support/Options.h"
+#include "polly/CodeGen/LoopGenerators.h"
 #include "llvm/Transforms/Utils/BuildLibCalls.h"
 
 namespace pollyforward {
@@ -70,6 +71,7 @@ bool hasThreads(const Function &F, const TargetLibraryInfo &TLI) {
          none_of(M.global_values(), [](const GlobalValue &Each) {
            return !Each.isDeclaration() &&
                   (Each.getName().starts_with("GOMP_") ||
+                   Each.getName().starts_with("omp_get_") ||
                    Each.getName().starts_with("__kmpc_"));
          });
 }
@@ -84,6 +86,20 @@ static CallInst *callLibrary(IRBuilderBase &Builder, StringRef Name,
   Call->setDoesNotThrow();
   Call->addFnAttr(Attribute::NoCallback);
   return Call;
+}
+
+Value *emitMostThreads(IRBuilderBase &Builder) {
+  if (PollyNumThreads > 0)
+    return Builder.getInt64(PollyNumThreads);
+  return Builder.CreateZExt(
+      callLibrary(Builder, "omp_get_max_threads", Builder.getInt32Ty(), {}),
+      Builder.getInt64Ty());
+}
+
+Value *emitThreadNumber(IRBuilderBase &Builder) {
+  return Builder.CreateZExt(
+      callLibrary(Builder, "omp_get_thread_num", Builder.getInt32Ty(), {}),
+      Builder.getInt64Ty());
 }
 
 Value *emitErrnoAddress(IRBuilderBase &Builder) {

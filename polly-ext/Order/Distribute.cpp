@@ -5,12 +5,44 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Order/Search.h"
 
 namespace pollyforward::order {
 
 /// What fusion may cost by the estimate, which does not see its locality.
 constexpr double FusionAllowance = 1.05;
+/// Rows of a vector nest whose sums wait in scratch at one time. Each strip
+/// fills the panels again.
+constexpr int64_t ScratchStrip = 192;
+
+/// Whether \p N has a vector nest whose sums wait in scratch, with more than a
+/// row of them for each iteration of the \p Outer loops.
+bool Search::sumsInScratch(const Nest &N, unsigned Outer) const {
+  if (!N.InLanes)
+    return any_of(N.Body,
+                  [&](const Nest &Each) { return sumsInScratch(Each, Outer); });
+  return any_of(Actors[N.Members.front().Actor].Facts->Accesses,
+                [&](const AccessFacts &Access) {
+                  return Access.MA->isWrite() &&
+                         Access.Array->getNumberOfDimensions() > Outer + 1 &&
+                         M.Scratch.contains(Access.Array);
+                });
+}
+
+/// The source loop in which others may join \p Top: its own, or for a loop over
+/// tiles the outermost one that is left.
+Loop *Search::leadingLoop(const Nest &Top) const {
+  if (!Top.isLoop())
+    return nullptr;
+  const Member &First = Top.Members.front();
+  if (!Top.Tile)
+    return origin(First);
+  unsigned Dim = 0;
+  while (is_contained(drop_end(First.Dims), Dim))
+    ++Dim;
+  return Actors[First.Actor].loop(Dim);
+}
 
 /// The part's statements in the source loop \p L, next below the loops that
 /// they are in already; none if that loop is not left for all of them.
@@ -40,8 +72,7 @@ Choice Search::fuse(ArrayRef<Choice> Parts, const DependenceSet &Open) {
   const Choice *Main = max_element(Parts, [](const Choice &A, const Choice &B) {
     return A.Cycles < B.Cycles;
   });
-  const Nest &Top = Main->Nests.front();
-  Loop *L = Top.isLoop() ? origin(Top.Members.front()) : nullptr;
+  Loop *L = leadingLoop(Main->Nests.front());
   const Choice *Begin = Main, *End = Main + 1;
   if (placeIn(*Main, L)) {
     while (Begin != Parts.begin() && placeIn(Begin[-1], L))
@@ -68,10 +99,21 @@ Choice Search::fuseRun(ArrayRef<Choice> Run, const Loop *L,
   }
   sort(Members,
        [](const Member &A, const Member &B) { return A.Actor < B.Actor; });
-  if (Open.keptBy(Members))
+  if (Open.keptBy(Members)) {
     if (Choice Fused = makeLoop(Members, Open);
         Fused.Cycles <= Apart * FusionAllowance)
       return Fused;
+    if (any_of(Run, [&](const Choice &Part) {
+          const Nest &Top = Part.Nests.front();
+          return (Top.InLanes || Top.Tile) && leadingLoop(Top) == L &&
+                 sumsInScratch(Top, Members.front().Dims.size() - 1);
+        })) {
+      Nest Strips{Members, {}, ScratchStrip / (M.Env->Threads ? 2 : 1)};
+      for (const Choice &Part : Run)
+        append_range(Strips.Body, Part.Nests);
+      return {{Strips}, Apart};
+    }
+  }
   Choice Result = fuse(Run.take_front(Run.size() / 2), Open);
   Result.append(fuse(Run.drop_front(Run.size() / 2), Open));
   return Result;

@@ -73,15 +73,19 @@ Choice Search::arrangeComponent(const Group &Component,
   if (auto Known = Components.find(Key); Known != Components.end())
     return Known->second;
 
+  if (Component.size() == 1)
+    if (Choice Lanes = arrangeInLanes(First); !Lanes.Nests.empty())
+      return Components[Key] = Lanes;
+
   std::vector<Group> Legal;
   Group Partial;
   matchLoops(Component, Partial, Open, Legal);
   std::vector<std::pair<double, Group>> Ranked;
-  for (Group &Loop : Legal) {
+  for (const Group &Loop : Legal) {
     double Bound = 0;
     for (const Member &Each : Loop)
       Bound += bestCase(Each);
-    Ranked.emplace_back(Bound, std::move(Loop));
+    Ranked.emplace_back(Bound, Loop);
   }
   // Among equals the outermost loop of the source comes first.
   stable_sort(Ranked, less_first());
@@ -95,6 +99,10 @@ Choice Search::arrangeComponent(const Group &Component,
     if (Candidate.Cycles * Machine::Margin < Best.Cycles)
       Best = std::move(Candidate);
   }
+  if (!Best.Nests.empty())
+    for (const Group &Loop : Legal)
+      if (Choice Tiled = tileSteps(Loop, Best, Open); !Tiled.Nests.empty())
+        return Components[Key] = Tiled;
   return Components[Key] = Best;
 }
 

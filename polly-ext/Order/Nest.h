@@ -49,6 +49,10 @@ struct Nest {
   std::vector<Nest> Body;
   /// If not zero, the loop runs over tiles of this size.
   int64_t Tile = 0;
+  /// Whether it is the outermost loop of a nest for vector lanes.
+  bool InLanes = false;
+  /// { Stmt[] } that it runs; null for all instances of its statements.
+  isl::union_set Only = {};
 
   bool isLoop() const { return !Body.empty(); }
   bool isInnermost() const {

@@ -98,7 +98,9 @@ isl::schedule ScheduleBuilder::buildNest(const Nest &N) {
 isl::schedule ScheduleBuilder::build(ArrayRef<Nest> Nests) {
   isl::schedule Result;
   for (const Nest &N : Nests)
-    Result = inSequence(Result, buildNest(N));
+    Result = inSequence(Result, N.Only.is_null()
+                                    ? buildNest(N)
+                                    : buildNest(N).intersect_domain(N.Only));
   return Result;
 }
 
@@ -110,6 +112,10 @@ bool ScheduleBuilder::admit(std::vector<Nest> &Nests) {
       return !Reported.insert({L, static_cast<unsigned>(Kind)}).second ||
              M.Log.admit(ForwardingAction::onLoop(Kind, L, Detail));
     };
+    if (const Member &First = N.Members.front(); N.Tile)
+      return Admit(ActionKind::Tile,
+                   Actors[First.Actor].loop(First.Dims.back())) &&
+             admit(N.Body);
     Loop *Origin = nullptr;
     bool Moved = false;
     for (const Member &Each : N.Members) {
@@ -122,7 +128,8 @@ bool ScheduleBuilder::admit(std::vector<Nest> &Nests) {
       if (!Admit(ActionKind::Interchange, Origin,
                  N.isInnermost() ? "to be the innermost" : "inward"))
         return false;
-      if (N.isInnermost() && A.depth() == M.S.getMaxLoopDepth())
+      if (N.isInnermost() && A.depth() == M.S.getMaxLoopDepth() &&
+          !M.Env->InLanes.contains(A.Facts->Stmt))
         Worthwhile.push_back(
             whereNonNegative(A.Facts->Domain,
                              Affine::variable(Dim) -

@@ -1,6 +1,7 @@
 //===- Search.cpp - Choosing the order of the loops -----------------------===//
 
 #include "polly-ext/Order/Search.h"
+#include "polly-ext/Model/Environment.h"
 
 namespace pollyforward {
 namespace order {
@@ -46,7 +47,11 @@ std::vector<Nest> searchLoopOrder(Model &M, ArrayRef<Actor> Actors,
   order::Group All;
   for (unsigned Index = 0; Index < Actors.size(); ++Index)
     All.push_back({Index, {}, {}});
-  return order::Search(M, Actors).arrange(All, Dependences).Nests;
+  order::Search Chooser(M, Actors);
+  std::vector<Nest> Nests = Chooser.arrange(All, Dependences).Nests;
+  M.Env->InLanes.clear();
+  Chooser.noteLanes(Nests);
+  return Nests;
 }
 
 } // namespace pollyforward

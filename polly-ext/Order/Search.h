@@ -32,6 +32,8 @@ public:
   Search(Model &M, ArrayRef<Actor> Actors) : M(M), Actors(Actors) {}
 
   Choice arrange(ArrayRef<Member> Statements, const DependenceSet &Open);
+  /// Tells the model which statements of the final \p Nests wait for lanes.
+  void noteLanes(ArrayRef<Nest> Nests);
 
 private:
   // Search.cpp
@@ -48,7 +50,18 @@ private:
   Choice fuse(ArrayRef<Choice> Parts, const DependenceSet &Open);
   Choice fuseRun(ArrayRef<Choice> Run, const Loop *L,
                  const DependenceSet &Open);
+  bool sumsInScratch(const Nest &N, unsigned Outer) const;
+  Loop *leadingLoop(const Nest &Top) const;
   std::optional<Group> placeIn(const Choice &Part, const Loop *L) const;
+
+  // Lanes.cpp
+  /// Impossible unless it beats the best that ordinary loops could be.
+  Choice arrangeInLanes(const Member &Single);
+
+  // StepTiles.cpp
+  /// \p Whole, in tiles of \p Loop, with most of each tile in vector lanes.
+  Choice tileSteps(const Group &Loop, const Choice &Whole,
+                   const DependenceSet &Open);
 
   // Split.cpp
   double splitIfFaster(Group &Members, const InnerLoop &Body,

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Order/Nest.h"
 
 namespace pollyforward {
@@ -38,6 +39,8 @@ static std::optional<Nest> tileMatrix(Model &M, ArrayRef<Actor> Actors,
                                       const Nest &Outer, const Nest &Middle,
                                       const DependenceSet &Open) {
   if (Middle.Tile || Middle.Body.size() != 1 ||
+      M.Env->InLanes.contains(
+          Actors[Middle.Members.front().Actor].Facts->Stmt) ||
       !Middle.Body.front().isInnermost())
     return std::nullopt;
   const Nest &Inner = Middle.Body.front();
@@ -84,7 +87,7 @@ static std::optional<Nest> tileMatrix(Model &M, ArrayRef<Actor> Actors,
 
 static void tileLoop(Model &M, ArrayRef<Actor> Actors, Nest &Outer,
                      const DependenceSet &Open) {
-  if (all_of(Outer.Body, [](const Nest &Child) {
+  if (Outer.Tile || all_of(Outer.Body, [](const Nest &Child) {
         return !Child.isLoop() || Child.isInnermost();
       }))
     return;
@@ -140,10 +143,15 @@ findFreeLoop(ArrayRef<Actor> Actors, const Nest &Top,
   return std::nullopt;
 }
 
+static bool hasLanes(const Nest &N) {
+  return N.InLanes || any_of(N.Body, hasLanes);
+}
+
 void tileForThreads(ArrayRef<Actor> Actors, std::vector<Nest> &Nests,
                     const DependenceSet &Dependences) {
   for (Nest &Top : Nests) {
-    if (!Top.isLoop() || Top.isInnermost())
+    // A vector nest divides its own rows among the threads.
+    if (!Top.isLoop() || Top.isInnermost() || Top.InLanes)
       continue;
     auto Free = findFreeLoop(Actors, Top, Dependences);
     if (!Free) {
@@ -153,7 +161,7 @@ void tileForThreads(ArrayRef<Actor> Actors, std::vector<Nest> &Nests,
     }
     // Chunks keep the loop inside available for register blocks and vectors.
     bool Own = Free->front().Dims == Top.Members.front().Dims;
-    if (!Own || !Top.Tile)
+    if (!Own || !(Top.Tile || hasLanes(Top)))
       Top =
           loopAround(*Free, {Top}, Own && !Top.Tile ? TileUnit : 4 * TileUnit);
   }

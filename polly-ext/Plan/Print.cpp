@@ -3,6 +3,7 @@
 #include "isl-utils/Expressions.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Plan/Text.h"
+#include "polly-ext/Vectors/VectorNest.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/YAMLParser.h"
 #include "llvm/Support/xxhash.h"
@@ -23,6 +24,8 @@ private:
   void printStatements();
   void printCheck();
   void printOrder(const isl::schedule_node &Node, unsigned Indent);
+  void printVectors();
+  void printThreads();
   void printBuffers();
   void printJams();
   void printBody(const PlanNode &Loop, ArrayRef<const TreeNode *> Jammed);
@@ -194,6 +197,31 @@ void Printer::printOrder(const isl::schedule_node &Node, unsigned Indent) {
     OS.indent(Indent -= 2) << "]},\n";
 }
 
+void Printer::printVectors() {
+  OS << "vectors: [\n";
+  for (const TreeNode *Loop : Tree.AllLoops)
+    if (const VectorNest *Nest = Loop->Vectors.get())
+      OS << formatv(
+          "  {{loop: {0}, width: {1}, rows: {2}, vectors: {3}, depth: "
+          "{4}, across: {5}, few-rows: {6}, panels: [{7}], pairs: {8}},\n",
+          label(Loop), Nest->Width, Nest->Rows, Nest->Vectors, Nest->Depth,
+          Nest->Across, Nest->FewRows, Nest->Packed.set_bits(), Nest->Paired);
+  OS << "]\n";
+}
+
+void Printer::printThreads() {
+  OS << "threads: [";
+  interleaveComma(
+      make_filter_range(Tree.AllLoops, std::mem_fn(&TreeNode::Parallel)), OS,
+      [&](const TreeNode *Loop) {
+        if (int64_t Least = M.Env->LeastForThreads.lookup(Loop))
+          OS << formatv("{{loop: {0}, least: {1}}", label(Loop), Least);
+        else
+          OS << label(Loop);
+      });
+  OS << "]\n";
+}
+
 void Printer::printBuffers() {
   OS << "buffers: [\n";
   DenseMap<const ScopArrayInfo *, unsigned> Parts;
@@ -318,6 +346,14 @@ std::string Printer::inC(const isl::ast_expr &Expr, const TreeNode &At) const {
 void Printer::printCode(const PlanNode &Node, unsigned Indent) {
   const TreeNode &Source = *Node.Source;
   auto Line = [&]() -> raw_ostream & { return (OS << '#').indent(Indent); };
+  auto Header = [&](const TreeNode &Loop) -> raw_ostream & {
+    Line() << formatv("{0}: for {1} <= c{2} {3} {4}", label(&Loop),
+                      inC(Loop.Lower, Loop), Loop.depth(),
+                      Loop.Exclusive ? "<" : "<=", inC(Loop.Upper, Loop));
+    if (Loop.Step != 1)
+      OS << " in steps of " << Loop.Step;
+    return OS << (Loop.Parallel ? " on threads" : "");
+  };
   unsigned Inner = Indent + 2;
   switch (Node.Kind) {
   case PlanNode::Sequence:
@@ -343,12 +379,7 @@ void Printer::printCode(const PlanNode &Node, unsigned Indent) {
     break;
   case PlanNode::Span:
   case PlanNode::Threads:
-    Line() << formatv("{0}: for {1} <= c{2} {3} {4}", label(&Source),
-                      inC(Source.Lower, Source), Source.depth(),
-                      Source.Exclusive ? "<" : "<=", inC(Source.Upper, Source));
-    if (Source.Step != 1)
-      OS << " in steps of " << Source.Step;
-    OS << (Source.Parallel ? " on threads\n" : "\n");
+    Header(Source) << '\n';
     break;
   case PlanNode::PeelBefore:
     Line() << "peeled from the start, lane by lane\n";
@@ -362,9 +393,16 @@ void Printer::printCode(const PlanNode &Node, unsigned Indent) {
   case PlanNode::Blocks:
     Line() << "in blocks of " << Source.Jam << '\n';
     break;
-  case PlanNode::Vectors:
-    Line() << "in vector lanes\n";
-    break;
+  case PlanNode::Vectors: {
+    const TreeNode &Statement = *Source.Statements.front();
+    for (const TreeNode *Loop : drop_begin(Statement.Loops, Source.depth())) {
+      Header(*Loop) << (Loop->depth() == Source.Vectors->Lane
+                            ? " in vector lanes\n"
+                            : "\n");
+      Indent += 2;
+    }
+    return printCode({PlanNode::Statement, Statement}, Indent);
+  }
   case PlanNode::Remainder:
     Line() << "remainder\n";
   }
@@ -388,11 +426,8 @@ void Printer::print(StringRef Fingerprint) {
   OS << "]\n\n# The rest is for that order. What is deleted of it is chosen "
         "anew.\n#\n";
   printCode(*Tree.Code, 3);
-  OS << "threads: [";
-  interleaveComma(
-      make_filter_range(Tree.AllLoops, std::mem_fn(&TreeNode::Parallel)), OS,
-      [&](const TreeNode *Loop) { OS << label(Loop); });
-  OS << "]\n";
+  printThreads();
+  printVectors();
   printBuffers();
   printJams();
   OS << "registers: [\n";

@@ -3,6 +3,7 @@
 #include "isl-utils/Expressions.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Plan/Text.h"
+#include "polly-ext/Vectors/VectorNest.h"
 
 namespace pollyforward {
 
@@ -25,8 +26,14 @@ void PlanReader::readThreads(LoopTree &Tree) {
     if (!M.Env->Threads)
       File.fail(Each, "threads need -polly-parallel, and a nest that allows "
                       "them");
-    if (TreeNode *Loop = loop(Each, File.word(Each), Tree)) {
+    bool Plain = Each.Kind == Item::Word;
+    if (!Plain)
+      File.allowKeys(Each, {"loop", "least"});
+    if (TreeNode *Loop = loop(
+            Each, File.word(Plain ? Each : File.entry(Each, "loop")), Tree)) {
       Loop->Parallel = true;
+      M.Env->LeastForThreads[Loop] =
+          Plain ? 0 : File.number(Each, "least", 0, 1 << 30, 0);
       Lines[Loop] = Each.Line;
     }
   }
@@ -103,6 +110,11 @@ void PlanReader::readJams(LoopTree &Tree) {
     TreeNode *Loop = loop(Entry, File.word(File.entry(Entry, "loop")), Tree);
     if (!Loop)
       return;
+    if (any_of(Loop->Statements, [](const TreeNode *Statement) {
+          return vectorNestAround(*Statement);
+        }))
+      File.fail(Entry,
+                "a loop in a vector nest, or around one, cannot be jammed");
     if (!Lines.try_emplace(Loop, Entry.Line).second)
       File.fail(Entry, "the loop is already jammed, or on threads");
     if (Loop->Innermost || !Tree.Regular)
@@ -193,6 +205,8 @@ void PlanReader::readRegisters(LoopTree &Tree) {
     TreeNode *Loop = loop(Entry, File.word(File.entry(Entry, "loop")), Tree);
     if (Loop && (!Loop->Innermost || Loop->Parallel || !Tree.Regular))
       File.fail(Entry, Twine("only an innermost loop has registers") + Stale);
+    if (Loop && vectorNestAround(*Loop))
+      File.fail(Entry, Twine("a vector nest has no such registers") + Stale);
     SmallVector<JammedLoop, 2> Jams;
     for (const Item &Each : File.table(File.entry(Entry, "lanes")))
       if (TreeNode *Outer = loop(Each, Each.Key, Tree)) {

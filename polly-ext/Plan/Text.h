@@ -30,6 +30,7 @@ public:
   void readOrder();
 
   bool has(StringRef Section) const { return File.root().find(Section); }
+  void readVectors(LoopTree &Tree);
   void readThreads(LoopTree &Tree);
   /// Edits the layouts that the tree has.
   void readBuffers(LoopTree &Tree);
@@ -54,6 +55,7 @@ private:
   isl::schedule_node readLoop(isl::schedule_node Node, const Item &Entry);
   void readAxis(const Item &Entry, ScratchLayout &Buffer,
                 ArrayRef<ScratchLayout::Axis> Chosen);
+  void readPanels(const Item &Entry, VectorNest &Nest);
   void readStream(const Item &Entry, InnerLoop &Body);
 
   ScopStmt *statement(const Item &At, StringRef Name);

@@ -8,6 +8,7 @@
 
 #include "polly-ext/Registers/LoopTree.h"
 #include "polly-ext/Support/Options.h"
+#include "polly-ext/Vectors/VectorNest.h"
 
 namespace pollyforward {
 
@@ -39,14 +40,24 @@ static isl::map touchedPerIteration(ArrayRef<ScratchUse> Uses, unsigned Depth) {
   return Result.coalesce();
 }
 
-/// The subscript that the deepest use moves along.
+/// The subscript that the lanes of a vector nest write along, or else the one
+/// that the deepest use moves along.
 static std::optional<unsigned> contiguousSubscript(ArrayRef<ScratchUse> Uses) {
-  const ScratchUse &Deepest = *max_element(
+  const ScratchUse *Main = max_element(
       Uses, [](auto &A, auto &B) { return A.Node->depth() < B.Node->depth(); });
+  if (!Main->Node->depth())
+    return std::nullopt;
+  unsigned Level = Main->Node->depth() - 1;
+  for (const ScratchUse &Use : Uses)
+    if (const TreeNode *Top = vectorNestAround(*Use.Node);
+        Top && Use.Node->Place.Facts->Accesses[Use.Access].MA->isWrite()) {
+      Main = &Use;
+      Level = Top->Vectors->Lane;
+    }
   AffineList Subscripts =
-      Deepest.Node->Place.subscripts(Deepest.Access).value_or(AffineList());
+      Main->Node->Place.subscripts(Main->Access).value_or(AffineList());
   for (auto [Index, Subscript] : enumerate(Subscripts))
-    if (Deepest.Node->depth() && Subscript.dim(Deepest.Node->depth() - 1))
+    if (Subscript.dim(Level))
       return Index;
   return std::nullopt;
 }

@@ -16,7 +16,8 @@ bool scheduleSweeps(Model &M) {
     return false;
   RowOrder Rows(M);
   chooseLoopOrder(M);
-  if (Rows.replaceIfFaster() || !M.Reordered)
+  // A vector nest has tiles of its own.
+  if (!M.Env->InLanes.empty() || Rows.replaceIfFaster() || !M.Reordered)
     return true;
   distributeMaxima(M);
   Planner(M).run();

@@ -12,6 +12,7 @@
 #include "polly-ext/Registers/JamKey.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Transform/Moves.h"
+#include "polly-ext/Vectors/Blocks.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace pollyforward {
@@ -165,7 +166,8 @@ bool BlockChooser::isCandidate(const TreeNode &Loop) const {
   return Origin && reachOf(Loop) <= MaxReach &&
          !(hasUnrollTransformation(Origin) & TM_Disable) &&
          all_of(Loop.Statements, [&](const TreeNode *Statement) {
-           return none_of(drop_begin(Statement->Loops, Loop.depth()),
+           return !vectorNestAround(*Statement) &&
+                  none_of(drop_begin(Statement->Loops, Loop.depth()),
                           [](const TreeNode *Inner) {
                             return Inner->Parallel || Inner->Step != 1;
                           });
@@ -270,9 +272,10 @@ Blocking BlockChooser::chooseForLoop(TreeNode &Loop, ArrayRef<JammedLoop> Jams,
 
 Blocking BlockChooser::choose(TreeNode &Node, ArrayRef<JammedLoop> Jams,
                               bool MayJam) {
-  if (Node.Kind == TreeNode::Statement) {
-    double Cycles =
-        Shares.instances(Node) * cyclesOutsideInnerLoop(*Node.Place.Facts);
+  if (Node.Kind == TreeNode::Statement || Node.Vectors) {
+    double Cycles = Shares.instances(*Node.Statements.front()) *
+                    (Node.Vectors ? BlockPrice(*Node.Vectors, Tree.M)({})
+                                  : cyclesOutsideInnerLoop(*Node.Place.Facts));
     return {Cycles, Cycles, {}};
   }
   if (Node.Innermost) {

@@ -50,6 +50,7 @@ static Outcome fold(LoopTree &Tree) {
 static Outcome breakEven(LoopTree &Tree) { return assumeWorthwhile(Tree); }
 
 static const Move Moves[] = {
+    {"vectors", moves::vectors, "vectors", &PlanReader::readVectors},
     {"parallel", moves::threads, "threads", &PlanReader::readThreads},
     {"scratch", contract},
     {"scratch", nullptr, "buffers", &PlanReader::readBuffers},

@@ -20,6 +20,7 @@ Outcome makeMoves(LoopTree &Tree, PlanReader *Given);
 
 namespace moves {
 
+Outcome vectors(LoopTree &Tree);
 Outcome threads(LoopTree &Tree);
 /// Also estimates the plan's cycles, for the journal.
 Outcome jam(LoopTree &Tree);

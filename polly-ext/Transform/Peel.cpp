@@ -145,6 +145,8 @@ PlanNode Peeler::expand(const TreeNode &Node, const Surroundings &At) {
   case TreeNode::If:
     return expandGuard(Node, At);
   case TreeNode::Loop:
+    if (Node.Vectors)
+      return {PlanNode::Vectors, Node};
     if (!Node.Parallel)
       return expandSpan(Node, At);
     Result.Kind = PlanNode::Threads;

@@ -11,6 +11,8 @@ namespace pollyforward {
 
 static void settle(LoopTree &Tree, const TreeNode &Node,
                    SmallVector<JammedLoop, 2> Jams) {
+  if (Node.Vectors)
+    return;
   if (Node.Innermost) {
     Tree.planOf(Node, Jams, true);
     return;

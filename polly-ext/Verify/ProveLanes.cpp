@@ -240,6 +240,11 @@ Executed NodeProof::visit(const PlanNode &Node, Jams Around) {
     return visitGuard(Node, Around);
   case PlanNode::Span:
     return visitSpan(Node, Around);
+  case PlanNode::Vectors:
+    if (Source.Parallel)
+      proveThreads(Source, Around);
+    proveVectors(P, Tree, Source);
+    return inEachLane(Source.Statements, Around);
   case PlanNode::Threads:
     proveThreads(Source, Around);
     [[fallthrough]];

@@ -112,6 +112,9 @@ void proveNodes(Prover &P, const LoopTree &Tree);
 void proveRegisters(Prover &P, const PlanNode &Span, const PlanNode &Loop,
                     ArrayRef<Lane> Lanes, ArrayRef<LaneOf> Body);
 
+// ProveVectors.cpp
+void proveVectors(Prover &P, const LoopTree &Tree, const TreeNode &Top);
+
 // ProveBuffers.cpp
 void proveBuffers(Prover &P, const LoopTree &Tree);
 

@@ -3,7 +3,7 @@
 All compilers' binaries of one program run in turn, several rounds over, and
 the fastest run of each counts. Figures are ratios to `clang -O3`. Where
 a program has a clean spelling, "of clean" is the plugin's speed on the program
-over its speed on that spelling.
+over its speed on that spelling; "of OpenBLAS" is its share of the library's speed.
 """
 
 import argparse
@@ -39,6 +39,9 @@ class Result:
     untouched: list[str] = field(default_factory=list)
     as_baseline: bool = False
 
+    def add_time(self, name: str, seconds: float) -> None:
+        self.run_seconds[name] = min(seconds, self.run_seconds.get(name, seconds))
+
     def speed(self, config: str) -> float:
         """Object code that is the same as O3's, byte for byte, differs by noise only."""
         if config in self.untouched:
@@ -48,9 +51,13 @@ class Result:
     def ratios(self) -> dict[str, float]:
         """The plugin's speed over that of the clean spelling, and of another build of it."""
         times = self.run_seconds
-        names = [name for name in ("clean", "baseline") if name in times and "forward" in times]
+        names = [name for name in ("clean", "baseline", "OpenBLAS") if name in times and "forward" in times]
         same = ["baseline"] * self.as_baseline
-        return {name: 1.0 if name in same else times[name] / times["forward"] for name in names}
+        found = {name: 1.0 if name in same else times[name] / times["forward"] for name in names}
+        if "forward-threads" in times and "forward" in times:
+            same_code = {"forward", "forward-threads"} <= set(self.untouched)
+            found["one thread"] = 1.0 if same_code else times["forward"] / times["forward-threads"]
+        return found
 
 
 def mllvm(*options: str) -> list[str]:
@@ -85,7 +92,7 @@ def build(program: Program, flags: list[str], binary: Path) -> float:
     _, status, usage = os.wait4(compiler.pid, 0)
     if status:
         sys.exit(f"bench: {config} cannot compile {program.source}")
-    libraries = ["-lm", *openmp] + (["-lgomp"] if config.endswith("threads") else [])
+    libraries = [*program.libraries, *openmp] + (["-lgomp"] if config.endswith("threads") else [])
     subprocess.run([driver, str(target), "-o", str(binary), *libraries], check=True)
     return processor_time(usage)
 
@@ -94,17 +101,18 @@ def processor_time(usage: resource.struct_rusage) -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def run(binary: Path, program: Program) -> tuple[str, float]:
-    """Returns the checksum and the seconds."""
+def run(binary: Path, program: Program) -> tuple[str, float, list[float]]:
+    """Returns the checksum, the seconds, and those of the library if it was timed."""
     started = time.perf_counter()
     # Stock Polly packs matrices into buffers of many MiB on the stack.
     command = ["prlimit", "--stack=unlimited", str(binary)] + ["time"] * program.timed_outside
     environment = os.environ | ({"OMP_NUM_THREADS": "1"} if program.uses_openmp else {})
     output = subprocess.run(command, check=True, capture_output=True, text=True, env=environment).stdout
     if program.timed_outside:
-        return output, time.perf_counter() - started
+        return output, time.perf_counter() - started, []
     seconds = min(map(float, re.findall(r"seconds +(\S+)", output)))
-    return re.findall(r"checksum +(\S+)", output)[-1], seconds
+    library = [float(each) for each in re.findall(r"library +(\S+)", output)]
+    return re.findall(r"checksum +(\S+)", output)[-1], seconds, library
 
 
 def measure(program: Program, configs: dict[str, list[str]], rounds: int, jobs: int) -> Result:
@@ -118,12 +126,16 @@ def measure(program: Program, configs: dict[str, list[str]], rounds: int, jobs: 
         objects = {name: Path(folder, name, "program.o").read_bytes() for name in configs}
         result.untouched = [name for name in configs if objects[name] == objects["O3"]]
         result.as_baseline = "baseline" in objects and objects["baseline"] == objects.get("forward")
-        for _ in range(rounds):
+        for turn in range(rounds):
             for name in builds:
-                checksum, seconds = run(Path(folder, name, "program"), program)
+                if turn and program.is_dense and name == "O3":
+                    continue
+                checksum, seconds, library = run(Path(folder, name, "program"), program)
                 if result.checksums.setdefault(name, checksum) != checksum:
                     result.checksums[name] = "unstable"
-                result.run_seconds[name] = min(seconds, result.run_seconds.get(name, seconds))
+                result.add_time(name, seconds)
+                if library and name == "forward":
+                    result.add_time("OpenBLAS", min(library))
     return result
 
 
@@ -139,7 +151,10 @@ def summarize(results: list[Result], names: list[str]) -> None:
         rows = [result for result in results if result.suite == suite]
         speeds = [[row.speed(name) for row in rows] for name in names[1:]]
         costs = [[row.compile_seconds[name] for row in rows] for name in names]
-        ratios = {name: [row.ratios()[name] for row in rows] for name in rows[0].ratios()}
+        ratios: dict[str, list[float]] = {}
+        for row in rows:
+            for name, ratio in row.ratios().items():
+                ratios.setdefault(name, []).append(ratio)
         means = [f"{statistics.geometric_mean(each):.2f} " for each in speeds]
         notes = {name: statistics.geometric_mean(each) for name, each in ratios.items()}
         print_row(f"{suite}: geomean, sum", means, [sum(each) for each in costs], notes)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -36,6 +37,15 @@ class Program:
         return self.suite == "missed"
 
     @property
+    def is_dense(self) -> bool:
+        """It is timed beside OpenBLAS, and takes seconds for one run at -O3."""
+        return self.suite in ("products", "dense")
+
+    @property
+    def libraries(self) -> list[str]:
+        return ["-lm"] + ["-lopenblas"] * (self.is_dense)
+
+    @property
     def uses_openmp(self) -> bool:
         return "pragma omp" in self.source.read_text()
 
@@ -52,6 +62,22 @@ def clean_by(macro: str, program: Program) -> Program:
     return replace(program, clean=replace(program, defines=[*program.defines, f"-D{macro}"]))
 
 
+def dense() -> list[Program]:
+    def made(suite_name: str, stem: str, **macros: object) -> Program:
+        defines = [f"-D{name}={value}" for name, value in macros.items()]
+        variant = "".join(f"-{name.lower() if value == 1 else value}" for name, value in macros.items())
+        return Program(suite_name, HERE / "dense" / f"{stem}.c", ["-ffp-contract=on", *defines], None, variant)
+
+    forms = product(("update", "dot", "transposed"), ("float", "double"), (48, 101, 250, 601, 1024, 1500))
+    return [
+        *(made("products", "product", FORM=form, REAL=real, ORDER=order) for form, real, order in forms),
+        *(made("dense", each.name) for each in suite("dense") if each.name != "product"),
+        made("dense", "lu", BY_ROWS=1),
+        made("dense", "cholesky", APART=1),
+        made("dense", "int8_product", TRANSPOSED=1),
+    ]
+
+
 def programs() -> list[Program]:
     found = suite("kernels") + suite("classic") + fixed("classic") + suite("variants") + fixed("variants")
     staged = sorted(path.name for path in HERE.glob("staged*/"))
@@ -65,7 +91,7 @@ def programs() -> list[Program]:
         if each.is_fortran:
             across = replace(each, defines=["-DACROSS", "-DALLOC"], variant="-across")
             found.append(clean_by("REWRITE", across))
-    return found
+    return found + dense()
 
 
 def shrink(program: Program, folder: Path, repeats: int) -> Program:

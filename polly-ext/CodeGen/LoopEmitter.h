@@ -1,0 +1,53 @@
+//===- LoopEmitter.h - Emitting the nodes of a plan -------------*- C++ -*-===//
+
+#ifndef POLLY_EXT_CODEGEN_LOOPEMITTER_H
+#define POLLY_EXT_CODEGEN_LOOPEMITTER_H
+
+#include "polly-ext/CodeGen/Generator.h"
+#include "polly-ext/Plan/Plan.h"
+
+namespace pollyforward {
+
+class LoopEmitter {
+public:
+  using Position = Generator::Position;
+  /// The first and the last iteration.
+  using Range = std::pair<Value *, Value *>;
+
+  explicit LoopEmitter(Generator &G) : G(G), Builder(G.Builder) {}
+  void emit(const PlanNode &Node, const Position &At);
+
+private:
+  void emitGuard(const PlanNode &Guard, const Position &At);
+  void emitSpan(const PlanNode &Span, const Position &At);
+  void emitPeel(const PlanNode &Peel, const Position &At, Range Common);
+  void emitLoop(const PlanNode &Loop, const Position &At, Range Iterations);
+  void emitThreads(const PlanNode &Threads, const Position &At);
+  void emitVectors(const TreeNode &Top, const Position &At);
+  void forEachLane(const Position &At, function_ref<void(Position &)> Body);
+  Range commonRange(const PlanNode &Span, const Position &At);
+  SmallVector<Metadata *> hintsFor(const PlanNode &Loop, MDNode *Independent);
+
+protected:
+  void emitCounted(Range Iterations, Value *Step, ArrayRef<Metadata *> Hints,
+                   function_ref<void(Value *)> Body);
+  Range boundsOf(const TreeNode &Loop);
+  Metadata *hint(StringRef Name, Metadata *Operand = nullptr);
+
+  Value *min(Value *A, Value *B) {
+    return Builder.CreateBinaryIntrinsic(Intrinsic::smin, A, B);
+  }
+  Value *max(Value *A, Value *B) {
+    return Builder.CreateBinaryIntrinsic(Intrinsic::smax, A, B);
+  }
+  Value *plus(Value *A, int64_t B) {
+    return B ? Builder.CreateNSWAdd(A, Builder.getInt64(B)) : A;
+  }
+
+  Generator &G;
+  PollyIRBuilder &Builder;
+};
+
+} // namespace pollyforward
+
+#endif

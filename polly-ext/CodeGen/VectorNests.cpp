@@ -1,0 +1,381 @@
+//===- VectorNests.cpp - Emitting the tiles and panels of a vector nest ---===//
+//
+//   for each tile of lanes, and then of steps: fill the lanes' panel
+//     for each block of rows: fill the rows' panel
+//       for each block of vectors: take it through the tile's steps
+//
+// Where a block of vectors is not whole in every row, they go one by one, under
+// masks. A panel is filled only with what some instance reads.
+//
+//===----------------------------------------------------------------------===//
+
+#include "isl-utils/Expressions.h"
+#include "polly-ext/CodeGen/PanelSpace.h"
+#include "polly-ext/CodeGen/VectorBlocks.h"
+
+namespace pollyforward {
+
+class VectorEmitter : BlockEmitter {
+public:
+  VectorEmitter(Generator &G, const TreeNode &Top, const Position &Outside)
+      : BlockEmitter(G, Top, Outside), LaneLoop(*Statement.Loops[Nest.Lane]) {}
+
+  void emit(const Position &Outside);
+
+private:
+  /// A tile, and the panels for it.
+  struct Tile {
+    Range Lanes, Steps;
+    Value *LanePanel = nullptr, *GroupBytes = nullptr, *RowPanel = nullptr;
+  };
+
+  void emitFewRows(Range Rows);
+  void emitShare(Value *Share, Value *Shares);
+  /// A block of rows begins every \p Stride rows.
+  void emitTiles(Range Rows, Value *Stride, Range Lanes);
+  void emitRows(const Tile &Now, Value *First, Value *Last);
+  void fillLanePanel(const Tile &Now);
+  void fillTransposed(const Tile &Now, const Block &Column);
+  void fillRowPanel(const Tile &Now, Block Rows);
+  void pairUp(Value *Slots, const Panel &Layout, Range Steps);
+  /// Visits the vectors that meet \p Some lanes of the tile: whole blocks of
+  /// them within \p All, if given, and the others one by one.
+  void forEachColumn(const Tile &Now, const Block &Rows, Range Some,
+                     std::optional<Range> All,
+                     function_ref<void(Block &)> Visit);
+  void forEachTile(Range Whole, Value *Size, function_ref<void(Range)> Body);
+
+  /// The rows, and the lanes that any of them has.
+  std::pair<Range, Range> points();
+  Range lanesOf(Value *Row);
+  Value *isFilled(Range R) { return Builder.CreateICmpSLE(R.first, R.second); }
+  Range hull(Range A, Range B) {
+    return {min(A.first, B.first), max(A.second, B.second)};
+  }
+  Range common(Range A, Range B) {
+    return {max(A.first, B.first), min(A.second, B.second)};
+  }
+  bool isTriangular() const {
+    return Nest.Row && (mentions(LaneLoop.Lower, Top.Iterator) ||
+                        mentions(LaneLoop.Upper, Top.Iterator));
+  }
+  Block firstBlock() const {
+    Block B;
+    B.At = Start;
+    B.Along = Nest.Lane;
+    return B;
+  }
+
+  const TreeNode &LaneLoop;
+};
+
+LoopEmitter::Range VectorEmitter::lanesOf(Value *Row) {
+  Position At = Start;
+  if (Nest.Row)
+    At.Counters[*Nest.Row] = Row;
+  G.bind(At, Lane(At.Loops.size()));
+  return boundsOf(LaneLoop);
+}
+
+void VectorEmitter::forEachTile(Range Whole, Value *Size,
+                                function_ref<void(Range)> Body) {
+  emitPlain(Whole, Size, [&](Value *First) {
+    Body({First,
+          min(plus(Builder.CreateNSWAdd(First, Size), -1), Whole.second)});
+  });
+}
+
+void VectorEmitter::forEachColumn(const Tile &Now, const Block &Rows,
+                                  Range Some, std::optional<Range> All,
+                                  function_ref<void(Block &)> Visit) {
+  Value *Width = number(Nest.Width);
+  Value *Span = number(int64_t{Nest.Vectors} * Nest.Width);
+  auto Count = [&](Value *From, Value *To, Value *Unit) {
+    return Builder.CreateUDiv(Builder.CreateNSWSub(To, From), Unit);
+  };
+  Value *Origin = Now.Lanes.first;
+  Range Groups(Count(Origin, Some.first, Span),
+               Count(Origin, Some.second, Span));
+  emitPlain(Groups, number(1), [&](Value *Group) {
+    Value *First =
+        Builder.CreateNSWAdd(Origin, Builder.CreateNSWMul(Group, Span));
+    Value *Last = plus(Builder.CreateNSWAdd(First, Span), -1);
+    Block B = Rows;
+    if (Now.LanePanel)
+      B.LaneSlots = Builder.CreatePtrAdd(
+          Now.LanePanel, Builder.CreateNSWMul(Group, Now.GroupBytes));
+    auto OneByOne = [&] {
+      Range Met = common({First, Last}, Some);
+      emitPlain(
+          {Count(First, Met.first, Width), Count(First, Met.second, Width)},
+          number(1), [&](Value *Column) {
+            Block Single = B;
+            Single.Column = Column;
+            Single.At.Counters[Nest.Lane] = Builder.CreateNSWAdd(
+                First, Builder.CreateNSWMul(Column, Width));
+            Visit(Single);
+          });
+    };
+    if (!All)
+      return OneByOne();
+    G.emitBranch(
+        Builder.CreateAnd(isFilled({All->first, First}),
+                          isFilled({Last, All->second})),
+        [&] {
+          Block Whole = B;
+          Whole.Vectors = Nest.Vectors;
+          Whole.Valid.clear();
+          Whole.At.Counters[Nest.Lane] = First;
+          Visit(Whole);
+        },
+        OneByOne);
+  });
+}
+
+/// Swaps the two off-diagonal quarters of squares of each size.
+static void transpose(IRBuilderBase &Builder, MutableArrayRef<Value *> Square) {
+  int Size = static_cast<int>(Square.size());
+  for (int Half = Size / 2; Half; Half /= 2) {
+    SmallVector<int> Upper, Lower;
+    for (int Lane : seq(Size)) {
+      Upper.push_back(Lane & Half ? Size + Lane - Half : Lane);
+      Lower.push_back(Upper.back() + Half);
+    }
+    for (int Row : seq(Size))
+      if (!(Row & Half)) {
+        Value *A = Square[Row], *B = Square[Row + Half];
+        Square[Row] = Builder.CreateShuffleVector(A, B, Upper);
+        Square[Row + Half] = Builder.CreateShuffleVector(A, B, Lower);
+      }
+  }
+}
+
+/// Steps past the end of the innermost loop fill slots that later steps fill
+/// again, or that lie beyond the last.
+void VectorEmitter::fillTransposed(const Tile &Now, const Block &Column) {
+  Block B = firstBlock();
+  B.Down = Nest.Lane;
+  B.Rows.clear();
+  for (unsigned Lane : seq(Nest.Width))
+    B.Rows.push_back(
+        min(plus(Column.At.Counters[Nest.Lane], Lane), Now.Lanes.second));
+  B.Along = Nest.Steps.back();
+  B.Valid = {StepRanges.size() > 1 ? StepRanges.back() : Now.Steps};
+  forEachStep(B, Now.Steps, Nest.Width, [&](Value *Number) {
+    for (unsigned Index : make_first_range(Nest.ForLanes.Offsets)) {
+      auto Square = map_to_vector(seq(Nest.Width), [&](unsigned Row) {
+        return vectorOf(B, Index, Row, 0);
+      });
+      transpose(Builder, Square);
+      Block Slot = Column;
+      Slot.LaneSlots = slotsAt(Column.LaneSlots, Number, Nest.ForLanes);
+      for (Value *Lanes : Square) {
+        fillSlot(Slot, Index, 0, Lanes);
+        Slot.LaneSlots = slotsAt(Slot.LaneSlots, number(1), Nest.ForLanes);
+      }
+    }
+  });
+}
+
+void VectorEmitter::fillLanePanel(const Tile &Now) {
+  Block Steps = firstBlock();
+  Steps.Valid = {Now.Lanes};
+  VectorNest::Fill How = Nest.fillOfLanes(G.M);
+  if (How == VectorNest::Transposed)
+    return forEachColumn(Now, Steps, Now.Lanes, std::nullopt,
+                         [&](Block &Column) { fillTransposed(Now, Column); });
+  forEachStep(Steps, Now.Steps, 1, [&](Value *Number) {
+    Tile Step = Now;
+    Step.LanePanel = slotsAt(Now.LanePanel, Number, Nest.ForLanes);
+    forEachColumn(
+        Step, Steps, Now.Lanes,
+        How == VectorNest::Straight ? std::optional(Now.Lanes) : std::nullopt,
+        [&](Block &Slots) {
+          Block Source = Slots;
+          Source.LaneSlots = nullptr;
+          for (auto [Index, Offset] : Nest.ForLanes.Offsets)
+            for (unsigned Vector : seq(Slots.Vectors))
+              fillSlot(Slots, Index, Vector, valueOf(Source, Index, 0, Vector));
+        });
+  });
+}
+
+void VectorEmitter::fillRowPanel(const Tile &Now, Block Rows) {
+  Rows.Along.reset();
+  forEachStep(Rows, Now.Steps, 1, [&](Value *Number) {
+    Block Slots;
+    Slots.RowSlots = slotsAt(Now.RowPanel, Number, Nest.ForRows);
+    for (auto [Index, Offset] : Nest.ForRows.Offsets)
+      for (unsigned Row : seq(Nest.Rows))
+        fillSlot(Slots, Index, Row, valueOf(Rows, Index, Row, 0));
+  });
+}
+
+/// In place. An odd step at the end is paired with zero. A slot that was not
+/// filled is not used either.
+void VectorEmitter::pairUp(Value *Slots, const Panel &Layout, Range Steps) {
+  Value *Last = plus(stepsIn(Steps), -1);
+  Type *Ty = FixedVectorType::get(Builder.getInt32Ty(), Layout.StepBytes / 4);
+  Align Known =
+      commonAlignment(Align(Machine::CacheLineBytes), Layout.StepBytes);
+  emitPlain({number(0), Last}, number(2), [&](Value *Even) {
+    auto Load = [&](Value *Step) {
+      return Builder.CreateAlignedLoad(Ty, slotsAt(Slots, Step, Layout), Known);
+    };
+    Value *Low = Builder.CreateAnd(Load(Even), UINT16_MAX);
+    Value *High = Builder.CreateShl(Load(min(plus(Even, 1), Last)), 16);
+    Value *Both = Builder.CreateOr(Low, High);
+    Both = Builder.CreateSelect(Builder.CreateICmpEQ(Even, Last), Low, Both);
+    Builder.CreateAlignedStore(
+        Both, slotsAt(Slots, Builder.CreateLShr(Even, 1), Layout), Known);
+  });
+}
+
+void VectorEmitter::emitRows(const Tile &Now, Value *First, Value *Last) {
+  Block B = firstBlock();
+  B.Down = Nest.Row;
+  B.Rows = {First};
+  for (unsigned Row : seq(1U, Nest.Rows))
+    B.Rows.push_back(min(plus(First, Row), Last));
+  B.Valid = {Now.Lanes};
+  Range Some = Now.Lanes, All = Now.Lanes;
+  Value *Meets = Builder.getTrue();
+  if (isTriangular()) {
+    for (Value *Row : B.Rows)
+      B.Valid.push_back(lanesOf(Row));
+    // The bounds are linear in the row.
+    Some = common(hull(B.Valid[1], B.Valid.back()), Now.Lanes);
+    All = common(common(B.Valid[1], B.Valid.back()), Now.Lanes);
+    Meets = isFilled(Some);
+  }
+  G.emitBranch(Meets, [&] {
+    if (Nest.ForRows.StepBytes)
+      fillRowPanel(Now, B);
+    if (Nest.Paired)
+      pairUp(Now.RowPanel, Nest.ForRows, Now.Steps);
+    B.RowSlots = Now.RowPanel;
+    forEachColumn(Now, B, Some, All,
+                  [&](Block &Each) { emitBlock(Each, Now.Steps); });
+  });
+}
+
+void VectorEmitter::emitTiles(Range Rows, Value *Stride, Range Lanes) {
+  PanelSpace Space(G, Top);
+  Tile Now;
+  if (Nest.hasPanels()) {
+    Now.RowPanel = PanelSpace::ownPanels(G);
+    Now.LanePanel = Builder.CreatePtrAdd(Now.RowPanel, Space.RowBytes);
+    Now.GroupBytes = Space.GroupBytes;
+  }
+  Value *Span = number(int64_t{Nest.Vectors} * Nest.Width);
+  forEachTile(
+      Lanes, Builder.CreateNSWMul(Space.Groups, Span), [&](Range Across) {
+        forEachTile(StepRanges.front(), Space.Steps, [&](Range Steps) {
+          Now.Lanes = Across;
+          Now.Steps = Steps;
+          if (Nest.ForLanes.StepBytes)
+            fillLanePanel(Now);
+          if (Nest.Paired)
+            emitPlain({number(0),
+                       Builder.CreateUDiv(plus(countOf(Across), -1), Span)},
+                      number(1), [&](Value *Group) {
+                        pairUp(Builder.CreatePtrAdd(
+                                   Now.LanePanel,
+                                   Builder.CreateNSWMul(Group, Now.GroupBytes)),
+                               Nest.ForLanes, Steps);
+                      });
+          emitPlain(Rows, Stride,
+                    [&](Value *First) { emitRows(Now, First, Rows.second); });
+        });
+      });
+}
+
+void VectorEmitter::emitFewRows(Range Rows) {
+  forEachTile(
+      StepRanges.front(), number(VectorNest::FewSteps), [&](Range Steps) {
+        emitPlain(Rows, number(1), [&](Value *Row) {
+          Block B = firstBlock();
+          B.Down = Nest.Row;
+          B.Rows = {Row};
+          B.Valid = {lanesOf(Row)};
+          emitPlain(B.Valid.front(), number(Nest.Width), [&](Value *First) {
+            B.At.Counters[Nest.Lane] = First;
+            emitBlock(B, Steps);
+          });
+        });
+      });
+}
+
+std::pair<LoopEmitter::Range, LoopEmitter::Range> VectorEmitter::points() {
+  Range Rows = Nest.Row ? boundsOf(Top) : Range(number(0), number(0));
+  Range Lanes = lanesOf(Rows.first);
+  return {Rows, isTriangular() ? hull(Lanes, lanesOf(Rows.second)) : Lanes};
+}
+
+/// Of a triangle, or if they are the longer side, a share takes every so many
+/// blocks of rows. Otherwise it takes a run of lanes.
+void VectorEmitter::emitShare(Value *Share, Value *Shares) {
+  auto [Rows, Lanes] = points();
+  Value *ByRows = Builder.CreateOr(
+      Builder.CreateICmpSGT(countOf(Rows), countOf(Lanes)), isTriangular());
+  Value *Height = number(Nest.Rows), *Width = number(Nest.Width);
+  Value *Stride = Builder.CreateSelect(
+      ByRows, Builder.CreateNSWMul(Shares, Height), Height);
+  Rows.first = Builder.CreateNSWAdd(
+      Rows.first, Builder.CreateSelect(
+                      ByRows, Builder.CreateNSWMul(Share, Height), number(0)));
+  Value *Run = Builder.CreateNSWMul(
+      plus(Builder.CreateUDiv(plus(countOf(Lanes), -1),
+                              Builder.CreateNSWMul(Shares, Width)),
+           1),
+      Width);
+  Value *First =
+      Builder.CreateNSWAdd(Lanes.first, Builder.CreateNSWMul(Share, Run));
+  Value *Last = min(plus(Builder.CreateNSWAdd(First, Run), -1), Lanes.second);
+  Lanes.first = Builder.CreateSelect(ByRows, Lanes.first, First);
+  Lanes.second = Builder.CreateSelect(ByRows, Lanes.second, Last);
+  G.emitBranch(
+      Builder.CreateAnd(isFilled(Rows), isFilled(Lanes)),
+      [&, Rows = Rows, Lanes = Lanes] { emitTiles(Rows, Stride, Lanes); });
+}
+
+void VectorEmitter::emit(const Position &Outside) {
+  Range Rows, Lanes;
+  std::tie(Rows, Lanes) = points();
+  Value *Runs = Builder.CreateLogicalAnd(isFilled(Rows), isFilled(Lanes));
+  for (Range Steps : StepRanges)
+    Runs = Builder.CreateLogicalAnd(Runs, isFilled(Steps));
+  auto Tiles = [&] { emitTiles(Rows, number(Nest.Rows), Lanes); };
+  auto Alone = [&] {
+    if (!Nest.FewRows)
+      return Tiles();
+    G.emitBranch(
+        Builder.CreateICmpSLE(countOf(Rows), number(Nest.FewRows)),
+        [&] { emitFewRows(Rows); }, Tiles);
+  };
+  G.emitBranch(Runs, [&] {
+    if (!Top.Parallel)
+      return Alone();
+    SmallVector<Value *> Counts{countOf(Rows), countOf(Lanes)};
+    for (Range Steps : StepRanges)
+      Counts.push_back(countOf(Steps));
+    G.emitBranch(
+        G.isWorthThreads(Top, Counts),
+        [&] {
+          G.emitShares(Top, Outside,
+                       [&](const Position &At, Value *Share, Value *Shares) {
+                         VectorEmitter(G, Top, At).emitShare(Share, Shares);
+                       });
+        },
+        Alone);
+  });
+}
+
+void LoopEmitter::emitVectors(const TreeNode &Top, const Position &At) {
+  VectorEmitter(G, Top, At).emit(At);
+  for (const TreeNode *Loop :
+       drop_begin(Top.Statements.front()->Loops, Top.depth()))
+    G.IDToValue.erase(Loop->Iterator.get());
+}
+
+} // namespace pollyforward

@@ -1,0 +1,32 @@
+//===- Lanes.h - An order of a fold's loops for vector lanes ----*- C++ -*-===//
+
+#ifndef POLLY_EXT_ORDER_LANES_H
+#define POLLY_EXT_ORDER_LANES_H
+
+#include "polly-ext/Order/Search.h"
+
+namespace pollyforward::order {
+
+/// The ordinary loops are priced before they are jammed, which gains this much.
+constexpr double JamGain = 1.5;
+
+struct LaneOrder {
+  /// All the coordinates, outermost first.
+  SmallVector<unsigned, 6> Dims;
+  /// Where among them the vector nest begins.
+  unsigned Top;
+  double Cycles;
+
+  /// The loops inside the first \p Outer.
+  Nest nest(unsigned Actor, unsigned Outer) const;
+};
+
+/// The best one for \p Instances, { Stmt[] }, in one iteration of the loops
+/// over the coordinates \p Outer; none if there is no legal one.
+std::optional<LaneOrder> orderForLanes(Model &M, const Actor &A,
+                                       const isl::set &Instances,
+                                       ArrayRef<unsigned> Outer);
+
+} // namespace pollyforward::order
+
+#endif

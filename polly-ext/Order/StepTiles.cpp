@@ -1,0 +1,211 @@
+//===- StepTiles.cpp - The move that tiles the steps of a triangular fold -===//
+//
+// In a factorisation or a triangular solve, a fold's steps end at its own row
+// or column, and read what other points have finished. Within a tile of steps,
+// the points that lie beyond the tile take all its steps and wait for none of
+// each other, so they make a vector nest. The few points near the tile keep the
+// order that the search found for the whole.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/Order/Lanes.h"
+#include "polly-ext/Support/Options.h"
+#include "polly-ext/Vectors/Blocks.h"
+
+namespace pollyforward::order {
+
+/// Deep enough to repay fetching the accumulators. The near points' share of
+/// the work grows with it.
+constexpr int64_t TileSteps = 48;
+
+namespace {
+
+/// A coordinate that is never below the step's, or never above it.
+struct Tie {
+  unsigned Dim;
+  bool Above;
+};
+
+/// A statement in the loop over tiles.
+struct Divided {
+  const Actor *A;
+  Member InLoop;
+  SmallVector<Tie, 2> Ties;
+  /// Of its far points; none if it has only near ones.
+  std::optional<LaneOrder> Far;
+  /// Without far points, all of it is in the first phase.
+  unsigned FarPhase = 0;
+
+  isl::aff coordinate(unsigned Dim) const {
+    return toAff(A->Coordinates[Dim], A->Facts->Domain.space());
+  }
+  /// The first step of an instance's own tile.
+  isl::aff ownStart() const;
+  /// The same for one tile that is not known, as a new parameter.
+  isl::aff anyStart() const;
+  /// Each is { Stmt[] } in the tile that begins at \p Start.
+  isl::set inTile(const isl::aff &Start) const;
+  isl::set beyond(ArrayRef<Tie> Some, const isl::aff &Start) const;
+  /// Phase N has the points that are beyond the tile by the first N ties only.
+  isl::set inPhase(unsigned Phase, const isl::aff &Start) const;
+  void findTies(LoopMask Points);
+};
+
+} // namespace
+
+isl::aff Divided::ownStart() const {
+  isl::aff Step = coordinate(InLoop.Dims.back());
+  isl::val Size(Step.ctx(), TileSteps);
+  return Step.scale_down(Size).floor().scale(Size);
+}
+
+isl::aff Divided::anyStart() const {
+  isl::space Space = A->Facts->Domain.space();
+  isl::id Name = isl::id::alloc(Space.ctx(), "tile start", nullptr);
+  return isl::manage(isl_aff_param_on_domain_space_id(
+      Space.add_param(Name).release(), Name.copy()));
+}
+
+/// { Stmt[] } where \p Position - \p Start is at least \p Least.
+static isl::set from(const isl::aff &Position, const isl::aff &Start,
+                     int Least) {
+  return isl::pw_aff(Position).ge_set(Start.add_constant_si(Least));
+}
+
+isl::set Divided::inTile(const isl::aff &Start) const {
+  isl::aff Step = coordinate(InLoop.Dims.back());
+  return A->Facts->Domain.intersect(from(Step, Start, 0))
+      .intersect(from(Start, Step, 1 - TileSteps));
+}
+
+isl::set Divided::beyond(ArrayRef<Tie> Some, const isl::aff &Start) const {
+  isl::set Points = inTile(Start);
+  for (auto [Dim, Above] : Some)
+    Points = Points.intersect(Above ? from(coordinate(Dim), Start, TileSteps)
+                                    : from(Start, coordinate(Dim), 1));
+  return Points;
+}
+
+isl::set Divided::inPhase(unsigned Phase, const isl::aff &Start) const {
+  if (Phase == FarPhase)
+    return beyond(Ties, Start);
+  if (Phase >= Ties.size())
+    return isl::set::empty(A->Facts->Domain.space());
+  auto [Dim, Above] = Ties[Phase];
+  return beyond(ArrayRef(Ties).take_front(Phase), Start)
+      .intersect(Above ? from(Start, coordinate(Dim), 1 - TileSteps)
+                       : from(coordinate(Dim), Start, 0));
+}
+
+/// Leaves out those that the others imply, so that each phase is convex.
+void Divided::findTies(LoopMask Points) {
+  const isl::set &Domain = A->Facts->Domain;
+  isl::aff Step = coordinate(InLoop.Dims.back());
+  for (unsigned Dim : reverse(seq(A->depth()))) {
+    if (!(Points >> Dim & 1) || is_contained(InLoop.Dims, Dim))
+      continue;
+    if (provedSubset(Domain, from(coordinate(Dim), Step, 0)))
+      Ties.push_back({Dim, true});
+    else if (provedSubset(Domain, from(Step, coordinate(Dim), 0)))
+      Ties.push_back({Dim, false});
+  }
+  for (size_t Index : reverse(seq(Ties.size()))) {
+    SmallVector<Tie, 2> Others = Ties;
+    Others.erase(Others.begin() + Index);
+    if (provedSubset(beyond(Others, anyStart()), beyond(Ties, anyStart())))
+      Ties = Others;
+  }
+}
+
+static Divided divide(Model &M, const Actor &A, const Member &InLoop) {
+  Divided Result{&A, InLoop, {}, {}};
+  unsigned Step = InLoop.Dims.back();
+  if (A.depth() < InLoop.Dims.size() + 2 ||
+      !A.Facts->Counts[Step]->Triangular || !mayRunInLanes(*A.Facts, M))
+    return Result;
+  std::optional<Fold> Body = Fold::read(A.under(to_vector(seq(A.depth()))));
+  if (!Body || Body->Points >> Step & 1)
+    return Result;
+  Result.findTies(Body->Points);
+  if (!Result.Ties.empty())
+    Result.Far =
+        orderForLanes(M, A, Result.beyond(Result.Ties, Result.anyStart()),
+                      ArrayRef(InLoop.Dims).drop_back());
+  if (!Result.Far)
+    Result.Ties.clear();
+  return Result;
+}
+
+/// Whether, within a tile, no dependence leads to one of the \p Phases from a
+/// later one.
+static bool mayRunInTurn(ArrayRef<Divided> Parts, ArrayRef<unsigned> Phases,
+                         const DependenceSet &Open) {
+  auto Find = [&](unsigned Actor) {
+    return find_if(
+        Parts, [&](const Divided &Each) { return Each.InLoop.Actor == Actor; });
+  };
+  return all_of(Open.list(), [&](const Dependence &D) {
+    const Divided *From = Find(D.From), *To = Find(D.To);
+    if (From == Parts.end() || To == Parts.end())
+      return true;
+    for (auto [Index, Late] : enumerate(Phases))
+      for (unsigned Early : Phases.take_front(Index))
+        if (!provedEmpty(
+                D.Pairs.intersect_domain(From->inPhase(Late, From->anyStart()))
+                    .intersect_range(To->inPhase(Early, To->anyStart()))))
+          return false;
+    return true;
+  });
+}
+
+Choice Search::tileSteps(const Group &Loop, const Choice &Whole,
+                         const DependenceSet &Open) {
+  if (!options::pollyFlag("polly-tiling"))
+    return Choice::impossible();
+  std::vector<Divided> Parts;
+  double All = 0, InLanes = 0, Cycles = 0, Near = 0;
+  unsigned NearPhases = 0;
+  for (const Member &Each : Loop) {
+    const Actor &A = Actors[Each.Actor];
+    const Divided &Part = Parts.emplace_back(divide(M, A, Each));
+    All += A.Facts->Instances;
+    if (!Part.Far)
+      continue;
+    InLanes += A.Facts->Instances;
+    Cycles += Part.Far->Cycles;
+    NearPhases = std::max<unsigned>(NearPhases, Part.Ties.size());
+    Near = std::max(Near, 1.5 * TileSteps /
+                              static_cast<double>(
+                                  A.Facts->Counts[Each.Dims.back()]->usual()));
+  }
+  if (InLanes < 0.9 * All || Near > 0.5 ||
+      Cycles * (M.Forced ? 1 : JamGain) >= Whole.Cycles)
+    return Choice::impossible();
+
+  auto Phases = to_vector(seq(NearPhases));
+  for (Divided &Each : Parts)
+    if (Each.Far)
+      Phases.push_back(Each.FarPhase = Phases.size());
+  // A product in place reads, far from the tile, what is overwritten near it.
+  if (!mayRunInTurn(Parts, Phases, Open)) {
+    std::rotate(Phases.begin(), Phases.begin() + NearPhases, Phases.end());
+    if (!mayRunInTurn(Parts, Phases, Open))
+      return Choice::impossible();
+  }
+
+  Nest Tiles{Loop, {}, TileSteps};
+  for (unsigned Phase : Phases) {
+    Nest Piece = Whole.Nests.front();
+    isl::union_set Only = isl::union_set::empty(M.S.getIslCtx());
+    for (const Divided &Each : Parts) {
+      Only = Only.unite(Each.inPhase(Phase, Each.ownStart()));
+      if (Each.Far && Each.FarPhase == Phase)
+        Piece = Each.Far->nest(Each.InLoop.Actor, Each.InLoop.Dims.size() - 1);
+    }
+    Piece.Only = Only;
+    Tiles.Body.push_back(std::move(Piece));
+  }
+  return {{std::move(Tiles)}, (Near * Whole.Cycles) + ((1 - Near) * Cycles)};
+}
+
+} // namespace pollyforward::order

@@ -1,0 +1,265 @@
+//===- Blocks.cpp - The shape and the price of a vector nest --------------===//
+
+#include "polly-ext/Vectors/Blocks.h"
+#include "polly-ext/Model/Environment.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+namespace pollyforward {
+
+static cl::opt<bool>
+    VectorLanes("polly-forward-vectors", cl::init(true),
+                cl::desc("Run outer loops in vector lanes, through panels"));
+
+/// Each row that is read in place needs an integer register.
+constexpr unsigned RowChoices[] = {8, 6, 4, 3, 2, 1}, MaxVectors = 8;
+/// Vector operations in one step of a block, for the sake of compile time.
+constexpr unsigned MaxOperations = 160;
+/// Blocks that read the same rows in turn, from the first cache.
+constexpr unsigned BlocksAcross = 8;
+/// For the bounds and addresses of a nest, and of a block.
+constexpr double NestCycles = 120, BlockCycles = 25;
+/// A vector comes from the second cache, or crosses a line.
+constexpr double VectorLoadSlots = 2;
+
+namespace {
+
+/// What one step of a block takes.
+struct Demand {
+  Demand(const VectorNest &Nest, const Model &M, unsigned Rows,
+         unsigned Vectors, bool Panels);
+  double cycles(const Core &Rates) const {
+    return std::max({Slots / Rates.Operations, Loads / Rates.Loads, Divider,
+                     (Slots + Loads + 2) / Rates.Instructions, Latency});
+  }
+
+  double Slots = 0, Loads = 0, Divider = 0, Latency = 0;
+  unsigned Operations = 0, Registers = 0;
+};
+
+} // namespace
+
+Demand::Demand(const VectorNest &Nest, const Model &M, unsigned Rows,
+               unsigned Vectors, bool Panels) {
+  const Core &Rates = Nest.Facts->Rates;
+  const std::vector<Term> &Terms = Nest.Body.Terms;
+  // Each term on the way of an accumulator is made for the whole block before
+  // the next. What it takes from the lanes alone stays live meanwhile.
+  SmallVector<unsigned> Stage(Terms.size()), Shared(Terms.size() + 1);
+  SmallVector<double> Path(Terms.size());
+  for (const Fold::Accumulator &Each : Nest.Body.Accumulators)
+    Stage[Each.Next] = Each.Next + 1;
+  bool Products = false;
+  for (unsigned Index : reverse(seq(Terms.size()))) {
+    const Term &T = Terms[Index];
+    if (!Stage[Index])
+      continue;
+    bool ByRow = Nest.byRow(T), ByLane = Nest.byLane(T);
+    unsigned Copies = (ByRow ? Rows : 1) * (ByLane ? Vectors : 1);
+    if (!Nest.byStep(T)) {
+      Registers += isa<Constant>(T.Source) ? 0 : Copies;
+      continue;
+    }
+    bool InPanel = Panels && (Nest.ForLanes.Offsets.contains(Index) ||
+                              Nest.ForRows.Offsets.contains(Index));
+    if (InPanel || T.Kind == Term::Read || T.Kind == Term::Given) {
+      bool Whole = InPanel || (T.Kind == Term::Read &&
+                               Nest.isContiguous(T.Index, Nest.Lane, M));
+      Loads += Copies * (!ByLane ? 1 : Whole ? VectorLoadSlots : Nest.Width);
+      Slots += ByLane && !Whole ? Copies * Nest.Width : 0;
+      Operations += ByLane && !Whole ? Copies * Nest.Width : 0;
+      Shared[Stage[Index]] += ByLane && !ByRow && Rows > 1 ? Vectors : 0;
+    } else if (T.Kind == Term::Operation) {
+      const auto &Inst = *cast<Instruction>(T.Source);
+      bool Divides = usesDivider(Inst);
+      Slots += Copies * (Divides ? 1 : issueCost(Inst));
+      Divider += Divides ? Copies * Rates.DividerCycles : 0;
+      Operations += Copies;
+      Products |= !T.Accumulated && ByRow && ByLane;
+      if (T.Accumulated && !Inst.getType()->isIntegerTy(1))
+        Stage[Index] = Index + 1;
+      for (unsigned Operand : T.Operands)
+        Stage[Operand] = Stage[Index];
+    }
+  }
+  for (auto [T, Cycles] : zip(Terms, Path))
+    if (T.Accumulated && T.Kind == Term::Operation) {
+      for (unsigned Operand : T.Operands)
+        Cycles = std::max(Cycles, Path[Operand]);
+      Cycles += Rates.latencyOf(*cast<Instruction>(T.Source));
+      Latency = std::max(Latency, Cycles);
+    }
+  // One for a value of the row, and those that the instruction set costs.
+  Registers += (Rows * Vectors * Nest.Body.Accumulators.size()) +
+               *max_element(Shared) + 1 + Products + Rates.Temporaries -
+               Core().Temporaries;
+}
+
+/// Whether the steps take a read from one line to the next, or stay in it.
+static bool walksRow(const VectorNest &Nest, const Term &Read) {
+  const AffineList &Subscripts = Nest.Body.Subscripts[Read.Index];
+  const ScopArrayInfo &Array = *Nest.Facts->Accesses[Read.Index].Array;
+  int64_t Pitch = bytesOf(Read), Bytes = 0;
+  for (unsigned Dim : reverse(seq(Subscripts.size()))) {
+    int64_t Step = Subscripts[Dim].dim(Nest.Steps.back());
+    Bytes += Pitch * std::abs(Step);
+    const auto *Size =
+        dyn_cast_or_null<SCEVConstant>(Array.getDimensionSize(Dim));
+    constexpr int64_t Far = 1 << 16;
+    Pitch = std::min(Pitch * (Size ? Size->getValue()->getLimitedValue(Far)
+                                   : static_cast<uint64_t>(Far)),
+                     static_cast<uint64_t>(Far));
+  }
+  return Bytes <= Machine::CacheLineBytes;
+}
+
+static void choosePanels(VectorNest &Nest, const Model &M) {
+  Nest.Packed.reset();
+  if (!Nest.Row || M.Env->Heap.refused())
+    return;
+  SmallBitVector OfRows(Nest.Packed.size());
+  SmallPtrSet<const ScopArrayInfo *, 2> Arrays;
+  bool Awkward = Nest.Steps.size() > 1;
+  for (const Term &T : Nest.Body.Terms) {
+    if (T.Accumulated || !Nest.byStep(T))
+      continue;
+    if (Nest.byLane(T)) {
+      if (T.Kind == Term::Read && !Nest.byRow(T))
+        Nest.Packed.set(T.Index);
+    } else if (Nest.byRow(T) && T.Kind == Term::Read) {
+      OfRows.set(T.Index);
+      Arrays.insert(Nest.Facts->Accesses[T.Index].Array);
+      Awkward |= !walksRow(Nest, T);
+    } else if (Nest.byRow(T)) {
+      Awkward = true;
+    }
+  }
+  if (Awkward || Arrays.size() > 1)
+    Nest.Packed |= OfRows;
+}
+
+BlockPrice::BlockPrice(const VectorNest &Nest, const Model &M)
+    : RowCount(Nest.Row ? Nest.Counts[*Nest.Row] : nullptr),
+      LaneCount(Nest.Counts[Nest.Lane]), Width(Nest.Width), Rows(Nest.Rows),
+      Vectors(Nest.Vectors), Depth(Nest.Depth), Across(Nest.Across),
+      FewRows(Nest.FewRows) {
+  const Core &Rates = Nest.Facts->Rates;
+  for (unsigned Level : Nest.Steps)
+    StepCounts.push_back(Nest.Counts[Level]);
+  Wide = Demand(Nest, M, Nest.Rows, Nest.Vectors, true).cycles(Rates);
+  Narrow = Demand(Nest, M, Nest.Rows, 1, true).cycles(Rates);
+  if (Nest.Paired) {
+    Wide /= 2;
+    Narrow /= 2;
+  }
+  Demand One(Nest, M, 1, 1, false);
+  Single = (One.Slots + One.Loads + 3) / Rates.Instructions;
+  Transfer = 4.0 * static_cast<double>(Nest.Body.Accumulators.size());
+  VectorNest::Fill How = Nest.fillOfLanes(M);
+  double Each = How == VectorNest::Gathered     ? Width
+                : How == VectorNest::Transposed ? 2 + std::log2(Width)
+                                                : 2;
+  PackVector = Each * static_cast<double>(Nest.ForLanes.Offsets.size());
+  PackRow = static_cast<double>(Nest.ForRows.Offsets.size());
+  // What no other row or step brings into the cache comes down a column.
+  for (const Term &T : Nest.Body.Terms)
+    if (T.Kind == Term::Read && !Nest.Packed[T.Index] && Nest.byLane(T) &&
+        !walksRow(Nest, T) && Nest.byStep(T)) {
+      double Lines = Nest.byRow(T) ? Rows : 1;
+      Narrow += Lines * Machine::NewLineCycles;
+      Wide += Lines * Vectors * Machine::NewLineCycles;
+    }
+}
+
+double BlockPrice::operator()(const Situation &Case) const {
+  auto Trips = [&](const SharedCount &Count) {
+    return Count ? Case.trips(*Count) : 1;
+  };
+  double Height = Trips(RowCount), Steps = 1;
+  double Lanes = LaneCount ? Case.tripsOfRun(*LaneCount) : 1;
+  for (const SharedCount &Count : StepCounts)
+    Steps *= Trips(Count);
+  double Columns = std::ceil(Lanes / Width), Total = NestCycles;
+  if (Height <= FewRows) {
+    Total += Height * Columns *
+             ((Steps * Single) +
+              (std::ceil(Steps / VectorNest::FewSteps) * Transfer));
+  } else {
+    double Full = std::floor(Lanes / Width / Vectors);
+    double Edge = Columns - (Full * Vectors);
+    double Strip =
+        (Steps * ((Full * Wide) + (Edge * Narrow) +
+                  (std::ceil(Columns / Vectors / Across) * Rows * PackRow))) +
+        (std::ceil(Steps / Depth) *
+         ((Columns * Rows * Transfer) + ((Full + Edge + 1) * BlockCycles)));
+    Total +=
+        (std::ceil(Height / Rows) * Strip) + (Steps * Columns * PackVector);
+  }
+  return Total / (Height * Lanes * Steps);
+}
+
+bool mayRunInLanes(const StatementFacts &Facts, const Model &M) {
+  return VectorLanes && M.Steps.runs(Step::Block) &&
+         M.Steps.runs(Step::Registers) && M.Target.VectorBytes &&
+         M.Env->Vectors && none_of(seq(Facts.depth()), [&](unsigned Dim) {
+           return hasUnrollTransformation(
+                      Facts.Stmt->getLoopForDimension(Dim)) &
+                  TM_Disable;
+         });
+}
+
+bool chooseBlocks(VectorNest &Nest, const Model &M) {
+  unsigned Widest = 1;
+  for (const Term &T : Nest.Body.Terms)
+    if (Nest.byLane(T))
+      Widest = std::max(Widest, bytesOf(T));
+  Nest.Width = M.Target.VectorBytes / Widest;
+  if (Nest.Width < 2)
+    return false;
+  choosePanels(Nest, M);
+  Nest.Across = BlocksAcross;
+  auto Shape = [&](unsigned Rows, unsigned Vectors) {
+    Nest.Rows = Rows;
+    Nest.Vectors = Vectors;
+    Nest.layOutPanels();
+    // Only x86 multiplies and adds neighbours in one instruction.
+    Nest.Paired = M.S.getFunction().getParent()->getTargetTriple().isX86() &&
+                  Nest.mayPair();
+    // The rows of a block take half of the first cache, at eight bytes a step.
+    Nest.Depth = std::max<unsigned>(
+        M.Target.First.Bytes / 2 / RowChoices[0] / 8 /
+            std::max<unsigned>(Nest.ForLanes.Offsets.size(), 1),
+        1);
+  };
+  double Least = INFINITY;
+  std::pair<unsigned, unsigned> Best;
+  for (unsigned Rows :
+       ArrayRef(RowChoices).take_back(Nest.Row ? std::size(RowChoices) : 1))
+    for (unsigned Vectors = 1; Vectors <= MaxVectors; ++Vectors) {
+      Shape(Rows, Vectors);
+      Demand Need(Nest, M, Rows, Vectors, true);
+      if (Need.Registers > M.Target.Registers ||
+          Need.Operations > MaxOperations)
+        break;
+      // Among blocks that keep the arithmetic busy, fewer loads win.
+      double Score = BlockPrice(Nest, M)({}) +
+                     (Need.Loads / (4 * Rows * Vectors * Nest.Width));
+      if (Score * 1.02 < Least) {
+        Least = Score;
+        Best = {Rows, Vectors};
+      }
+    }
+  if (std::isinf(Least))
+    return false;
+  Shape(Best.first, Best.second);
+  Type *Sum = Nest.Body.Terms[Nest.Body.Accumulators[0].Next].Source->getType();
+  bool Masks = M.Target.TTI.isLegalMaskedStore(
+      FixedVectorType::get(Sum, Nest.Width), Align(1), 0);
+  Nest.FewRows =
+      Masks && Nest.hasPanels() && Nest.Steps.size() == 1 &&
+              Nest.readsAlong(Nest.Lane, M, [](const Term &) { return true; })
+          ? Nest.Rows / 2
+          : 0;
+  return true;
+}
+
+} // namespace pollyforward
