@@ -67,11 +67,12 @@ std::optional<LaneOrder> orderForLanes(Model &M, const Actor &A,
       double Cycles = BlockPrice(Nest, M)({}) * A.Facts->Instances;
       // Sums in scratch suit any lanes. They come from, and go to, arrays that
       // most likely lie as the operands do.
-      if (!Nest.readsAlong(Lane, M, [](const Term &) { return true; }))
-        Cycles *= 1.1;
+      bool Straight =
+          Nest.readsAlong(Lane, M, [](const Term &) { return true; });
+      Cycles *= Straight ? 1 : 1.1;
       if (Best && Cycles * 1.05 >= Best->Cycles)
         continue;
-      Best = {to_vector<6>(Outer), 0, Cycles};
+      Best = {to_vector<6>(Outer), 0, Cycles, Lane, Straight};
       for (unsigned Dim : Free)
         if (Dim != Lane && Dim != Row)
           Best->Dims.push_back(Dim);

@@ -16,6 +16,9 @@ struct LaneOrder {
   /// Where among them the vector nest begins.
   unsigned Top;
   double Cycles;
+  /// The coordinate of the lanes, and whether all operands lie along it.
+  unsigned Lane;
+  bool Straight;
 
   /// The loops inside the first \p Outer.
   Nest nest(unsigned Actor, unsigned Outer) const;

@@ -131,6 +131,10 @@ static Divided divide(Model &M, const Actor &A, const Member &InLoop) {
     Result.Far =
         orderForLanes(M, A, Result.beyond(Result.Ties, Result.anyStart()),
                       ArrayRef(InLoop.Dims).drop_back());
+  // Lanes that no step waits for are as fast in jammed loops, without tiles.
+  if (Result.Far && Result.Far->Straight && !M.Forced &&
+      !A.Facts->Counts[Result.Far->Lane]->Triangular)
+    Result.Far.reset();
   if (!Result.Far)
     Result.Ties.clear();
   return Result;

@@ -137,6 +137,19 @@ static void choosePanels(VectorNest &Nest, const Model &M) {
     Nest.Packed |= OfRows;
 }
 
+/// Whether the steps take an operand that no panel holds across the lanes, or
+/// far down a column. Jammed loops read it row by row, which is faster.
+static bool readsMatrixOnce(const VectorNest &Nest, const Model &M) {
+  constexpr int64_t FewLines = 32;
+  const TripCount *Steps = Nest.Counts[Nest.Steps.back()].get();
+  return any_of(Nest.Body.Terms, [&](const Term &T) {
+    return T.Kind == Term::Read && !Nest.Packed[T.Index] && Nest.byLane(T) &&
+           Nest.byStep(T) &&
+           (!Nest.isContiguous(T.Index, Nest.Lane, M) ||
+            !(walksRow(Nest, T) || (Steps && Steps->usual() <= FewLines)));
+  });
+}
+
 BlockPrice::BlockPrice(const VectorNest &Nest, const Model &M)
     : RowCount(Nest.Row ? Nest.Counts[*Nest.Row] : nullptr),
       LaneCount(Nest.Counts[Nest.Lane]), Width(Nest.Width), Rows(Nest.Rows),
@@ -160,14 +173,6 @@ BlockPrice::BlockPrice(const VectorNest &Nest, const Model &M)
                                                 : 2;
   PackVector = Each * static_cast<double>(Nest.ForLanes.Offsets.size());
   PackRow = static_cast<double>(Nest.ForRows.Offsets.size());
-  // What no other row or step brings into the cache comes down a column.
-  for (const Term &T : Nest.Body.Terms)
-    if (T.Kind == Term::Read && !Nest.Packed[T.Index] && Nest.byLane(T) &&
-        !walksRow(Nest, T) && Nest.byStep(T)) {
-      double Lines = Nest.byRow(T) ? Rows : 1;
-      Narrow += Lines * Machine::NewLineCycles;
-      Wide += Lines * Vectors * Machine::NewLineCycles;
-    }
 }
 
 double BlockPrice::operator()(const Situation &Case) const {
@@ -216,6 +221,8 @@ bool chooseBlocks(VectorNest &Nest, const Model &M) {
   if (Nest.Width < 2)
     return false;
   choosePanels(Nest, M);
+  if (readsMatrixOnce(Nest, M))
+    return false;
   Nest.Across = BlocksAcross;
   auto Shape = [&](unsigned Rows, unsigned Vectors) {
     Nest.Rows = Rows;

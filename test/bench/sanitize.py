@@ -13,7 +13,8 @@ SANITIZERS = ["address", "address,undefined"]
 
 def check(program: Program, flags: list[str], plugin: list[str], folder: Path) -> tuple[list[str], list[int]]:
     """Returns the failures, and the number of optimised nests under each of SANITIZERS."""
-    command = [DRIVERS[program.source.suffix][0], *flags, *program.defines, str(program.source), "-lm"]
+    command = [DRIVERS[program.source.suffix][0], *flags, *program.defines, str(program.source)]
+    command += program.libraries
     command += ["-fopenmp"] * program.uses_openmp + ["-o", str(folder / "program")]
     environment = os.environ | {"ASAN_OPTIONS": "detect_leaks=0", "OMP_NUM_THREADS": "1"}
 

@@ -43,7 +43,7 @@ class Program:
 
     @property
     def libraries(self) -> list[str]:
-        return ["-lm"] + ["-lopenblas"] * (self.is_dense)
+        return ["-lm"] + ["-lopenblas"] * self.is_dense
 
     @property
     def uses_openmp(self) -> bool:
