@@ -21,7 +21,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import sanitize
-from suites import DRIVERS, Program, programs, shrink
+from suites import DRIVERS, HERE, Program, programs, shrink
 
 FLAGS = ["-O3", "-march=native", "-ffp-contract=off"]
 MEMORY_CAP = 4 << 30
@@ -92,7 +92,11 @@ def build(program: Program, flags: list[str], binary: Path) -> float:
     _, status, usage = os.wait4(compiler.pid, 0)
     if status:
         sys.exit(f"bench: {config} cannot compile {program.source}")
-    libraries = [*program.libraries, *openmp] + (["-lgomp"] if config.endswith("threads") else [])
+    libraries = [*program.libraries, *openmp]
+    if config.endswith("threads"):
+        starter = str(binary.with_name("start.o"))
+        subprocess.run(["clang-22", "-c", str(HERE / "start_threads.c"), "-o", starter], check=True)
+        libraries += [starter, "-lgomp"]
     subprocess.run([driver, str(target), "-o", str(binary), *libraries], check=True)
     return processor_time(usage)
 
@@ -107,6 +111,8 @@ def run(binary: Path, program: Program) -> tuple[str, float, list[float]]:
     # Stock Polly packs matrices into buffers of many MiB on the stack.
     command = ["prlimit", "--stack=unlimited", str(binary)] + ["time"] * program.timed_outside
     environment = os.environ | ({"OMP_NUM_THREADS": "1"} if program.uses_openmp else {})
+    if binary.parent.name.endswith("threads"):
+        environment["OMP_PROC_BIND"] = "true"
     output = subprocess.run(command, check=True, capture_output=True, text=True, env=environment).stdout
     if program.timed_outside:
         return output, time.perf_counter() - started, []
