@@ -14,6 +14,8 @@ PlanDriver::PlanDriver(Model &M)
   if (Given && !Given->has("vectors") &&
       (Given->has("jams") || Given->has("registers")))
     M.Env->Vectors = false;
+  if (Given && Given->has("threads") && !Given->has("teams"))
+    M.Env->Teams = false;
 }
 
 Outcome PlanDriver::judge(function_ref<Verdict()> Prove) {

@@ -116,6 +116,14 @@ void Generator::annotate(Instruction &Inst, const AccessFacts &Access) {
     Inst.setMetadata(LLVMContext::MD_access_group, Active->AccessGroup);
 }
 
+Value *Generator::ownCopy(const ArrayHandle &Handle) {
+  Value *First = fetch(Handle.Base);
+  return Worker.Loop
+             ? Builder.CreatePtrAdd(
+                   First, Builder.CreateMul(Worker.Number, fetch(Handle.Apart)))
+             : First;
+}
+
 Value *Generator::scratchAddress(const ScratchLayout &Layout,
                                  ArrayRef<Value *> Subscripts,
                                  const Position &At, const Lane &Shift) {
@@ -141,8 +149,10 @@ Value *Generator::scratchAddress(const ScratchLayout &Layout,
   }
 
   Type *Ty = Layout.Array->getElementType();
-  if (!isPerThread(Layout))
+  if (!isPerThread(Layout) || !Worker.Loop)
     return Builder.CreateInBoundsGEP(Ty, fetch(Handle.Base), Index);
+  if (!Layout.fitsStack())
+    return Builder.CreateInBoundsGEP(Ty, ownCopy(Handle), Index);
   Value *&Base = PerThread[&Layout];
   if (!Base)
     Base = allocateOnStack(Layout);

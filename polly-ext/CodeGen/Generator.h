@@ -66,6 +66,8 @@ private:
 
   struct ArrayHandle {
     Shared Base;
+    /// From one thread's copy on the heap to the next one's, in bytes.
+    Shared Apart;
     SmallVector<Shared, 2> Sizes;
     MDNode *Scope = nullptr, *Others = nullptr;
   };
@@ -79,15 +81,9 @@ private:
 
   // Threads.cpp
   SmallVector<Value *> writtenFromOutside(ScopStmt &Stmt);
-  /// Whether the product of \p Counts is work enough for \p Loop's threads.
-  Value *isWorthThreads(const TreeNode &Loop, ArrayRef<Value *> Counts);
   void outline(const TreeNode &Loop, const isl::ast_node &For,
                const Position &At, function_ref<void(const Position &)> Body);
   void emitParallel(const PlanNode &Threads, const Position &At);
-  /// Runs \p Body for as many shares as there are threads.
-  void emitShares(
-      const TreeNode &Loop, const Position &At,
-      function_ref<void(const Position &, Value *Share, Value *Shares)> Body);
 
   // Statements.cpp
   void emitStatement(const TreeNode &Node, const Position &At,
@@ -107,6 +103,8 @@ private:
   Value *likelyTrips(const TripCount *Count);
   Value *address(const TreeNode &Node, unsigned Access, const Position &At,
                  const Lane &Shift);
+  /// The running thread's.
+  Value *ownCopy(const ArrayHandle &Handle);
   Value *scratchAddress(const ScratchLayout &Layout,
                         ArrayRef<Value *> Subscripts, const Position &At,
                         const Lane &Shift);
@@ -128,6 +126,11 @@ private:
     const TreeNode *Loop = nullptr;
     const Position *At = nullptr;
     function_ref<void(const Position &)> Body;
+    /// Of the running thread, if storage depends on it.
+    Value *Number = nullptr;
+    /// In a team: which share of how many, and its counters.
+    Value *Share = nullptr, *Shares = nullptr;
+    Value *First = nullptr, *Last = nullptr;
   } Worker;
   Registers *Active = nullptr;
   MapVector<const ScopArrayInfo *, ArrayHandle> Arrays;
@@ -135,8 +138,7 @@ private:
   /// Scratch on the stack of an outlined function.
   DenseMap<const ScratchLayout *, Value *> PerThread;
   SmallVector<Value *> OnHeap;
-  /// Where the panels lie, the bytes of one thread's, and the most threads.
-  Shared Panels, PanelBytes, Team;
+  ArrayHandle Panels;
   /// Polly generates access number N of a statement as Marker[N].
   ScopArrayInfo *Marker = nullptr;
   unsigned Published = 0;

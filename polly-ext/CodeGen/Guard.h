@@ -16,6 +16,9 @@ namespace pollyforward {
 /// Whether each thread has storage of its own for the array.
 bool isPerThread(const ScratchLayout &Layout);
 
+/// Whether threads may need storage of their own on the heap.
+bool hasTeam(const LoopTree &Tree);
+
 class Guard {
 public:
   explicit Guard(Generator &Code) : Code(Code), Builder(Code.Builder) {}

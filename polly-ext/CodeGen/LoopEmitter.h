@@ -22,7 +22,8 @@ private:
   void emitSpan(const PlanNode &Span, const Position &At);
   void emitPeel(const PlanNode &Peel, const Position &At, Range Common);
   void emitLoop(const PlanNode &Loop, const Position &At, Range Iterations);
-  void emitThreads(const PlanNode &Threads, const Position &At);
+  void emitTeam(const PlanNode &Node, const Position &At);
+  Value *hasWorkFor(const Team &Threads);
   void emitVectors(const TreeNode &Top, const Position &At);
   void forEachLane(const Position &At, function_ref<void(Position &)> Body);
   Range commonRange(const PlanNode &Span, const Position &At);

@@ -4,7 +4,7 @@
 #include "polly-ext/CodeGen/LoopEmitter.h"
 #include "polly-ext/CodeGen/Packs.h"
 #include "polly-ext/CodeGen/RegisterFile.h"
-#include "polly-ext/Model/Environment.h"
+#include "polly-ext/Plan/Team.h"
 #include "polly-ext/Prepare/Survey.h"
 #include "polly/CodeGen/LoopGenerators.h"
 #include "llvm/Analysis/DomTreeUpdater.h"
@@ -121,9 +121,11 @@ void LoopEmitter::emitGuard(const PlanNode &Guard, const Position &At) {
 /// For the lane that was bound last.
 LoopEmitter::Range LoopEmitter::boundsOf(const TreeNode &Loop) {
   Value *First = G.evaluate(Loop.Lower), *Last = G.evaluate(Loop.Upper);
-  return {First, Loop.Exclusive
-                     ? Builder.CreateNSWSub(Last, Builder.getInt64(1))
-                     : Last};
+  if (Loop.Exclusive)
+    Last = Builder.CreateNSWSub(Last, Builder.getInt64(1));
+  if (G.Worker.Share && is_contained(G.Worker.Loop->Threads->Divided, &Loop))
+    return {max(First, G.Worker.First), min(Last, G.Worker.Last)};
+  return {First, Last};
 }
 
 SmallVector<Metadata *> LoopEmitter::hintsFor(const PlanNode &Loop,
@@ -241,21 +243,6 @@ void LoopEmitter::emitSpan(const PlanNode &Span, const Position &At) {
     }
 }
 
-void LoopEmitter::emitThreads(const PlanNode &Threads, const Position &At) {
-  const TreeNode &Loop = *Threads.Source;
-  if (!G.M.Env->LeastForThreads.lookup(&Loop))
-    return G.emitParallel(Threads, At);
-  auto Counts = map_to_vector(countsIn(Loop), [&](const TripCount *Each) {
-    return G.likelyTrips(Each);
-  });
-  G.emitBranch(
-      G.isWorthThreads(Loop, Counts), [&] { G.emitParallel(Threads, At); },
-      [&] {
-        G.bind(At, Lane(At.Loops.size()));
-        emitLoop(Threads, At, boundsOf(Loop));
-      });
-}
-
 void LoopEmitter::emit(const PlanNode &Node, const Position &At) {
   switch (Node.Kind) {
   case PlanNode::Sequence:
@@ -269,6 +256,8 @@ void LoopEmitter::emit(const PlanNode &Node, const Position &At) {
   case PlanNode::EachLane:
     return forEachLane(
         At, [&](const Position &One) { emit(Node.Children.front(), One); });
+  case PlanNode::Shares:
+    return emitTeam(Node, At);
   case PlanNode::Span:
   case PlanNode::Threads:
   case PlanNode::Vectors:
@@ -277,7 +266,7 @@ void LoopEmitter::emit(const PlanNode &Node, const Position &At) {
     if (Node.Kind == PlanNode::Vectors)
       return emitVectors(*Node.Source, At);
     return Node.Kind == PlanNode::Span ? emitSpan(Node, At)
-                                       : emitThreads(Node, At);
+                                       : G.emitParallel(Node, At);
   default:
     llvm_unreachable("the parts of a loop are emitted by its span");
   }

@@ -1,7 +1,6 @@
 //===- PanelSpace.cpp - The tiles of a vector nest, at run time -----------===//
 
 #include "polly-ext/CodeGen/PanelSpace.h"
-#include "polly-ext/Model/Library.h"
 #include "polly-ext/Vectors/VectorNest.h"
 
 namespace pollyforward {
@@ -75,23 +74,6 @@ Value *PanelSpace::bytesFor(Generator &G) {
                                            PanelSpace(G, *Loop).Bytes);
   return G.Builder.CreateBinaryIntrinsic(Intrinsic::umin, Most,
                                          G.Builder.getInt64(int64_t{1} << 31));
-}
-
-bool PanelSpace::hasTeam(const LoopTree &Tree) {
-  return any_of(Tree.AllLoops, [](const TreeNode *Loop) {
-    return Loop->Vectors &&
-           (Loop->Parallel ||
-            any_of(Loop->Loops, std::mem_fn(&TreeNode::Parallel)));
-  });
-}
-
-Value *PanelSpace::ownPanels(Generator &G) {
-  Value *First = G.fetch(G.Panels);
-  if (!G.Worker.Loop)
-    return First;
-  return G.Builder.CreatePtrAdd(
-      First,
-      G.Builder.CreateMul(emitThreadNumber(G.Builder), G.fetch(G.PanelBytes)));
 }
 
 } // namespace pollyforward

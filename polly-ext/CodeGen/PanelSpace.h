@@ -21,9 +21,6 @@ public:
   /// INT32_MAX if they are too large to count.
   static Value *bytesFor(Generator &G);
   static bool isNeeded(const LoopTree &Tree);
-  /// Whether a vector nest runs on threads. Each then has panels of its own.
-  static bool hasTeam(const LoopTree &Tree);
-  static Value *ownPanels(Generator &G);
 
   /// A tile: iterations of the outermost loop over steps, and blocks across.
   Value *Steps, *Groups;

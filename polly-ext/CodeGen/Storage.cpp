@@ -28,7 +28,15 @@ static int64_t copiesOf(const ScratchLayout &Layout) {
 }
 
 bool isPerThread(const ScratchLayout &Layout) {
-  return any_of(Layout.Scope, [](TreeNode *Loop) { return Loop->Parallel; });
+  return any_of(Layout.Scope, std::mem_fn(&TreeNode::startsThreads));
+}
+
+bool hasTeam(const LoopTree &Tree) {
+  return any_of(Tree.AllLoops, [](const TreeNode *Loop) {
+    return Loop->Threads ||
+           (Loop->Vectors &&
+            any_of(Loop->Loops, std::mem_fn(&TreeNode::Parallel)));
+  });
 }
 
 Value *Generator::allocateOnStack(const ScratchLayout &Layout) {
@@ -63,11 +71,19 @@ void Guard::allocateHeap() {
   if (InBlock.empty() && !PanelSpace::isNeeded(Code.Tree))
     return;
   Value *Total = onlyIf(Passed, [&] {
-    Value *Sum = PanelSpace::bytesFor(Code);
-    if (PanelSpace::hasTeam(Code.Tree))
-      Sum = Builder.CreateMul(Sum, emitMostThreads(Builder));
+    Value *Copies =
+        hasTeam(Code.Tree) ? emitMostThreads(Builder) : Builder.getInt64(1);
+    // Capped, so that the sum does not wrap around.
+    auto ForEach = [&](Value *Bytes) {
+      return Builder.CreateBinaryIntrinsic(Intrinsic::umin,
+                                           Builder.CreateMul(Bytes, Copies),
+                                           Builder.getInt64(UINT32_MAX));
+    };
+    Value *Sum = ForEach(PanelSpace::bytesFor(Code));
     for (const ScratchLayout &Layout : InBlock)
-      Sum = Builder.CreateAdd(bytesOf(Layout), Sum);
+      Sum = Builder.CreateAdd(isPerThread(Layout) ? ForEach(bytesOf(Layout))
+                                                  : bytesOf(Layout),
+                              Sum);
     return Sum;
   });
   // Below the cap of bytesOf, and within any size_t.
@@ -130,8 +146,13 @@ void Guard::placeScratch() {
       Handle.Sizes.push_back(Code.publish(Code.evaluate(Axis.Extent)));
     if (!Layout.fitsStack()) {
       Handle.Base = Code.publish(Next);
-      Next = Builder.CreatePtrAdd(Next, bytesOf(Layout));
-    } else if (!isPerThread(Layout)) {
+      Value *Bytes = bytesOf(Layout);
+      if (isPerThread(Layout)) {
+        Handle.Apart = Code.publish(Bytes);
+        Bytes = Builder.CreateMul(Bytes, emitMostThreads(Builder));
+      }
+      Next = Builder.CreatePtrAdd(Next, Bytes);
+    } else if (none_of(Layout.Scope, std::mem_fn(&TreeNode::Parallel))) {
       // One element for each lane becomes a register.
       Handle.Base =
           Code.publish(Layout.Elements == 1
@@ -140,14 +161,11 @@ void Guard::placeScratch() {
                                            Layout.Array->getElemSizeInBytes()));
     }
   }
-  if (PanelSpace::isNeeded(Code.Tree))
-    Code.Panels = Code.publish(Next);
-  if (PanelSpace::hasTeam(Code.Tree)) {
-    Code.PanelBytes = Code.publish(PanelSpace::bytesFor(Code));
-    // Never a constant, so that it has a name.
-    Code.Team =
-        Code.publish(Builder.Insert(new FreezeInst(emitMostThreads(Builder))));
-  }
+  if (!PanelSpace::isNeeded(Code.Tree))
+    return;
+  Code.Panels.Base = Code.publish(Next);
+  if (hasTeam(Code.Tree))
+    Code.Panels.Apart = Code.publish(PanelSpace::bytesFor(Code));
 }
 
 Value *Guard::allocateIf(Value *Proceed) {

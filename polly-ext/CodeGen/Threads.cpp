@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/CodeGen/Generator.h"
-#include "polly-ext/Model/Environment.h"
+#include "polly-ext/CodeGen/Guard.h"
+#include "polly-ext/Model/Library.h"
 #include "polly-ext/Plan/Plan.h"
 #include "polly/Support/SCEVValidator.h"
 
@@ -34,19 +35,6 @@ SmallVector<Value *> Generator::writtenFromOutside(ScopStmt &Stmt) {
   return Result;
 }
 
-Value *Generator::isWorthThreads(const TreeNode &Loop,
-                                 ArrayRef<Value *> Counts) {
-  Value *Least = Builder.getInt64(M.Env->LeastForThreads.lookup(&Loop));
-  // Capped, so that no product wraps around.
-  Value *Work = Builder.getInt64(1);
-  for (Value *Count : Counts)
-    Work = Builder.CreateBinaryIntrinsic(
-        Intrinsic::umin, Least,
-        Builder.CreateMul(Work, Builder.CreateBinaryIntrinsic(Intrinsic::umin,
-                                                              Count, Least)));
-  return Builder.CreateICmpEQ(Work, Least);
-}
-
 void Generator::outline(const TreeNode &Loop, const isl::ast_node &For,
                         const Position &At,
                         function_ref<void(const Position &)> Body) {
@@ -57,6 +45,10 @@ void Generator::outline(const TreeNode &Loop, const isl::ast_node &For,
   for (const TreeNode *Other : Tree.AllLoops)
     if (Other->depth() >= At.Loops.size())
       IDToValue.erase(Other->Iterator.get());
+  // Storage that no worker sees can become a register.
+  for (const ScratchLayout &Layout : Tree.Layouts)
+    if (Layout.fitsStack() && isPerThread(Layout))
+      IDToValue.erase(Storage[&Layout].Base.Name.get());
   // Polly hands a worker the operands of instructions and all of IDToValue. It
   // overlooks a value that a statement only writes to a scalar.
   SmallVector<isl::id> Names;
@@ -68,7 +60,6 @@ void Generator::outline(const TreeNode &Loop, const isl::ast_node &For,
   Worker = {&Loop, &At, Body};
   PerThread.clear();
   createForParallel(For.copy());
-  PerThread.clear();
   IDToValue = Known;
   Worker = {};
   Builder.SetCurrentDebugLocation(Outside);
@@ -80,22 +71,6 @@ void Generator::emitParallel(const PlanNode &Threads, const Position &At) {
     emit(Threads.Children.front(),
          Inside.enter(Loop, IDToValue[Loop.Iterator.get()]));
   });
-}
-
-void Generator::emitShares(
-    const TreeNode &Loop, const Position &At,
-    function_ref<void(const Position &, Value *Share, Value *Shares)> Body) {
-  isl::ctx Ctx = S.getIslCtx();
-  isl::id Share = isl::id::alloc(Ctx, "share", this);
-  isl::union_map Each(isl::manage(isl_map_set_dim_id(
-      isl::map(Ctx, "[n] -> { Share[s] -> [s] : 0 <= s < n }").release(),
-      isl_dim_param, 0, Team.Name.copy())));
-  isl::ast_build Build = isl::manage(isl_ast_build_set_iterators(
-      isl::ast_build(Ctx).release(), isl_id_list_from_id(Share.copy())));
-  outline(Loop, Build.node_from_schedule_map(Each), At,
-          [&](const Position &Inside) {
-            Body(Inside, IDToValue[Share.get()], fetch(Team));
-          });
 }
 
 isl::union_map Generator::getScheduleForAstNode(const isl::ast_node &) {
@@ -111,6 +86,8 @@ void Generator::resume(isl_ast_node *Node) {
   Position Inside = *Worker.At;
   for (auto [Loop, Counter] : zip(Inside.Loops, Inside.Counters))
     Counter = IDToValue[Loop->Iterator.get()];
+  if (hasTeam(Tree))
+    Worker.Number = emitThreadNumber(Builder);
   // No thread writes a scalar, and a copy of its own can become a register.
   for (const TreeNode *Statement : Worker.Loop->Statements)
     for (const AccessFacts &Access : Statement->Place.Facts->Accesses)

@@ -9,9 +9,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "isl-utils/Expressions.h"
 #include "polly-ext/CodeGen/PanelSpace.h"
 #include "polly-ext/CodeGen/VectorBlocks.h"
+#include "polly-ext/Plan/Team.h"
 
 namespace pollyforward {
 
@@ -20,7 +20,7 @@ public:
   VectorEmitter(Generator &G, const TreeNode &Top, const Position &Outside)
       : BlockEmitter(G, Top, Outside), LaneLoop(*Statement.Loops[Nest.Lane]) {}
 
-  void emit(const Position &Outside);
+  void emit();
 
 private:
   /// A tile, and the panels for it.
@@ -30,7 +30,7 @@ private:
   };
 
   void emitFewRows(Range Rows);
-  void emitShare(Value *Share, Value *Shares);
+  void emitShare(Range Rows, Range Lanes);
   /// A block of rows begins every \p Stride rows.
   void emitTiles(Range Rows, Value *Stride, Range Lanes);
   void emitRows(const Tile &Now, Value *First, Value *Last);
@@ -45,8 +45,6 @@ private:
                      function_ref<void(Block &)> Visit);
   void forEachTile(Range Whole, Value *Size, function_ref<void(Range)> Body);
 
-  /// The rows, and the lanes that any of them has.
-  std::pair<Range, Range> points();
   Range lanesOf(Value *Row);
   Value *isFilled(Range R) { return Builder.CreateICmpSLE(R.first, R.second); }
   Range hull(Range A, Range B) {
@@ -55,10 +53,7 @@ private:
   Range common(Range A, Range B) {
     return {max(A.first, B.first), min(A.second, B.second)};
   }
-  bool isTriangular() const {
-    return Nest.Row && (mentions(LaneLoop.Lower, Top.Iterator) ||
-                        mentions(LaneLoop.Upper, Top.Iterator));
-  }
+  bool isTriangular() const { return !Nest.hasPlainLanes(LaneLoop); }
   Block firstBlock() const {
     Block B;
     B.At = Start;
@@ -263,7 +258,7 @@ void VectorEmitter::emitTiles(Range Rows, Value *Stride, Range Lanes) {
   PanelSpace Space(G, Top);
   Tile Now;
   if (Nest.hasPanels()) {
-    Now.RowPanel = PanelSpace::ownPanels(G);
+    Now.RowPanel = G.ownCopy(G.Panels);
     Now.LanePanel = Builder.CreatePtrAdd(Now.RowPanel, Space.RowBytes);
     Now.GroupBytes = Space.GroupBytes;
   }
@@ -306,16 +301,10 @@ void VectorEmitter::emitFewRows(Range Rows) {
       });
 }
 
-std::pair<LoopEmitter::Range, LoopEmitter::Range> VectorEmitter::points() {
-  Range Rows = Nest.Row ? boundsOf(Top) : Range(number(0), number(0));
-  Range Lanes = lanesOf(Rows.first);
-  return {Rows, isTriangular() ? hull(Lanes, lanesOf(Rows.second)) : Lanes};
-}
-
 /// Of a triangle, or if they are the longer side, a share takes every so many
 /// blocks of rows. Otherwise it takes a run of lanes.
-void VectorEmitter::emitShare(Value *Share, Value *Shares) {
-  auto [Rows, Lanes] = points();
+void VectorEmitter::emitShare(Range Rows, Range Lanes) {
+  Value *Share = G.Worker.Share, *Shares = G.Worker.Shares;
   Value *ByRows = Builder.CreateOr(
       Builder.CreateICmpSGT(countOf(Rows), countOf(Lanes)), isTriangular());
   Value *Height = number(Nest.Rows), *Width = number(Nest.Width);
@@ -334,45 +323,32 @@ void VectorEmitter::emitShare(Value *Share, Value *Shares) {
   Value *Last = min(plus(Builder.CreateNSWAdd(First, Run), -1), Lanes.second);
   Lanes.first = Builder.CreateSelect(ByRows, Lanes.first, First);
   Lanes.second = Builder.CreateSelect(ByRows, Lanes.second, Last);
-  G.emitBranch(
-      Builder.CreateAnd(isFilled(Rows), isFilled(Lanes)),
-      [&, Rows = Rows, Lanes = Lanes] { emitTiles(Rows, Stride, Lanes); });
+  G.emitBranch(Builder.CreateAnd(isFilled(Rows), isFilled(Lanes)),
+               [&] { emitTiles(Rows, Stride, Lanes); });
 }
 
-void VectorEmitter::emit(const Position &Outside) {
-  Range Rows, Lanes;
-  std::tie(Rows, Lanes) = points();
+void VectorEmitter::emit() {
+  Range Rows = Nest.Row ? boundsOf(Top) : Range(number(0), number(0));
+  Range Lanes = lanesOf(Rows.first);
+  if (isTriangular())
+    Lanes = hull(Lanes, lanesOf(Rows.second));
   Value *Runs = Builder.CreateLogicalAnd(isFilled(Rows), isFilled(Lanes));
   for (Range Steps : StepRanges)
     Runs = Builder.CreateLogicalAnd(Runs, isFilled(Steps));
   auto Tiles = [&] { emitTiles(Rows, number(Nest.Rows), Lanes); };
-  auto Alone = [&] {
+  G.emitBranch(Runs, [&] {
+    if (G.Worker.Loop == &Top && Top.Threads->Divided.empty())
+      return emitShare(Rows, Lanes);
     if (!Nest.FewRows)
       return Tiles();
     G.emitBranch(
         Builder.CreateICmpSLE(countOf(Rows), number(Nest.FewRows)),
         [&] { emitFewRows(Rows); }, Tiles);
-  };
-  G.emitBranch(Runs, [&] {
-    if (!Top.Parallel)
-      return Alone();
-    SmallVector<Value *> Counts{countOf(Rows), countOf(Lanes)};
-    for (Range Steps : StepRanges)
-      Counts.push_back(countOf(Steps));
-    G.emitBranch(
-        G.isWorthThreads(Top, Counts),
-        [&] {
-          G.emitShares(Top, Outside,
-                       [&](const Position &At, Value *Share, Value *Shares) {
-                         VectorEmitter(G, Top, At).emitShare(Share, Shares);
-                       });
-        },
-        Alone);
   });
 }
 
 void LoopEmitter::emitVectors(const TreeNode &Top, const Position &At) {
-  VectorEmitter(G, Top, At).emit(At);
+  VectorEmitter(G, Top, At).emit();
   for (const TreeNode *Loop :
        drop_begin(Top.Statements.front()->Loops, Top.depth()))
     G.IDToValue.erase(Loop->Iterator.get());

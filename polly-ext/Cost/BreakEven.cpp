@@ -287,8 +287,9 @@ static double overheadOf(const LoopTree &Tree) {
          (PairCycles * static_cast<double>(Tree.M.MayOverlap.size())) +
          (BoundsCycles * static_cast<double>(Tree.AllLoops.size())) +
          (Allocates ? ScratchCycles : 0) +
-         (any_of(Tree.AllLoops, std::mem_fn(&TreeNode::Parallel)) ? ThreadCycles
-                                                                  : 0);
+         (any_of(Tree.AllLoops, std::mem_fn(&TreeNode::startsThreads))
+              ? ThreadCycles
+              : 0);
 }
 
 static void print(StringRef Label, const NestPrice &Price) {
@@ -335,7 +336,7 @@ Refusal assumeWorthwhile(LoopTree &Tree) {
   // Threads and some schedules gain by what the prices do not describe. They
   // need only have enough work.
   bool Priced = !M.S.isOptimized() &&
-                none_of(Tree.AllLoops, std::mem_fn(&TreeNode::Parallel));
+                none_of(Tree.AllLoops, std::mem_fn(&TreeNode::startsThreads));
   if (!Priced && (!BreakEven || !M.Env->Worthwhile.empty()))
     return Refusal::None;
   NestPrice Plan = Priced ? TreePricer(Tree).Price : *M.Env->AsWritten;

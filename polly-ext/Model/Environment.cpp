@@ -20,6 +20,9 @@ void surveyEnvironment(Model &M, const TargetLibraryInfo &TLI) {
   if (!options::pollyFlag("polly-parallel"))
     return;
   M.Env->Threads = hasThreads(F, TLI) && canMoveToThreads(M.S, TLI);
+  bool Force = M.Env->Threads && options::pollyFlag("polly-parallel-force");
+  M.Env->Teams = M.Env->Threads && !Force;
+  M.Env->Vectors = !Force;
   if (!M.Env->Threads)
     M.Log.record({ActionKind::Parallel, nullptr, nullptr,
                   hasThreads(F, TLI) ? Refusal::OpaqueCall

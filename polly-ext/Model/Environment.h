@@ -38,7 +38,6 @@ struct LateCondition {
 };
 
 struct NestPrice;
-struct TreeNode;
 
 struct Environment {
   /// The function that the code will end up in, if not the SCoP's own.
@@ -47,6 +46,9 @@ struct Environment {
   Outcome Heap;
   /// Whether the user asked for threads, and the nest can run on them.
   bool Threads = false;
+  /// Whether they share the plan for one thread, where the estimate says so.
+  /// Otherwise the order is made for them, and every free loop gets them.
+  bool Teams = false;
   /// Statements that only fold a value into an element of the array with an
   /// associative and commutative integer operation. Their instances may meet
   /// there in any order, though not at the same time.
@@ -55,8 +57,6 @@ struct Environment {
   /// chosen for one.
   bool Vectors = true;
   DenseSet<const ScopStmt *> InLanes;
-  /// A loop on threads runs on one where it has fewer instances than this.
-  DenseMap<const TreeNode *, int64_t> LeastForThreads;
   /// What the nest costs as written; null until it is estimated.
   std::shared_ptr<const NestPrice> AsWritten;
   /// Tested before the rest of the run-time check.

@@ -5,7 +5,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Order/Search.h"
 
 namespace pollyforward::order {
@@ -108,7 +107,7 @@ Choice Search::fuseRun(ArrayRef<Choice> Run, const Loop *L,
           return (Top.InLanes || Top.Tile) && leadingLoop(Top) == L &&
                  sumsInScratch(Top, Members.front().Dims.size() - 1);
         })) {
-      Nest Strips{Members, {}, ScratchStrip / (M.Env->Threads ? 2 : 1)};
+      Nest Strips{Members, {}, ScratchStrip};
       for (const Choice &Part : Run)
         append_range(Strips.Body, Part.Nests);
       return {{Strips}, Apart};

@@ -171,7 +171,7 @@ void chooseLoopOrder(Model &M) {
     } else if (!Limit.exceeded()) {
       if (options::pollyFlag("polly-tiling"))
         tileForReuse(M, Actors, Nests, Dependences);
-      if (M.Env->Threads)
+      if (M.Env->Threads && !M.Env->Teams)
         tileForThreads(Actors, Nests, Dependences);
       Schedule = Builder.build(Nests);
       Worthwhile = Builder.Worthwhile;

@@ -8,6 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Order/Lanes.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Vectors/Blocks.h"
@@ -140,16 +141,17 @@ static Divided divide(Model &M, const Actor &A, const Member &InLoop) {
   return Result;
 }
 
+static const Divided *partOf(ArrayRef<Divided> Parts, unsigned Actor) {
+  return find_if(
+      Parts, [&](const Divided &Each) { return Each.InLoop.Actor == Actor; });
+}
+
 /// Whether, within a tile, no dependence leads to one of the \p Phases from a
 /// later one.
 static bool mayRunInTurn(ArrayRef<Divided> Parts, ArrayRef<unsigned> Phases,
                          const DependenceSet &Open) {
-  auto Find = [&](unsigned Actor) {
-    return find_if(
-        Parts, [&](const Divided &Each) { return Each.InLoop.Actor == Actor; });
-  };
   return all_of(Open.list(), [&](const Dependence &D) {
-    const Divided *From = Find(D.From), *To = Find(D.To);
+    const Divided *From = partOf(Parts, D.From), *To = partOf(Parts, D.To);
     if (From == Parts.end() || To == Parts.end())
       return true;
     for (auto [Index, Late] : enumerate(Phases))
@@ -205,6 +207,19 @@ Choice Search::tileSteps(const Group &Loop, const Choice &Whole,
       Only = Only.unite(Each.inPhase(Phase, Each.ownStart()));
       if (Each.Far && Each.FarPhase == Phase)
         Piece = Each.Far->nest(Each.InLoop.Actor, Each.InLoop.Dims.size() - 1);
+    }
+    // Threads can share the near points after those in the tile's own rows.
+    if (M.Env->Teams && !Phase && !Piece.Tile) {
+      isl::union_set Early = isl::union_set::empty(M.S.getIslCtx());
+      for (const Member &Placed : Piece.Members) {
+        const Divided &Each = *partOf(Parts, Placed.Actor);
+        Early = Early.unite(from(Each.ownStart(),
+                                 Each.coordinate(Placed.Dims.back()),
+                                 1 - TileSteps));
+      }
+      Piece.Only = Only.intersect(Early);
+      Tiles.Body.push_back(Piece);
+      Only = Only.subtract(Early);
     }
     Piece.Only = Only;
     Tiles.Body.push_back(std::move(Piece));

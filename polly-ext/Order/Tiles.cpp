@@ -143,14 +143,9 @@ findFreeLoop(ArrayRef<Actor> Actors, const Nest &Top,
   return std::nullopt;
 }
 
-static bool hasLanes(const Nest &N) {
-  return N.InLanes || any_of(N.Body, hasLanes);
-}
-
 void tileForThreads(ArrayRef<Actor> Actors, std::vector<Nest> &Nests,
                     const DependenceSet &Dependences) {
   for (Nest &Top : Nests) {
-    // A vector nest divides its own rows among the threads.
     if (!Top.isLoop() || Top.isInnermost() || Top.InLanes)
       continue;
     auto Free = findFreeLoop(Actors, Top, Dependences);
@@ -161,7 +156,7 @@ void tileForThreads(ArrayRef<Actor> Actors, std::vector<Nest> &Nests,
     }
     // Chunks keep the loop inside available for register blocks and vectors.
     bool Own = Free->front().Dims == Top.Members.front().Dims;
-    if (!Own || !(Top.Tile || hasLanes(Top)))
+    if (!Own || !Top.Tile)
       Top =
           loopAround(*Free, {Top}, Own && !Top.Tile ? TileUnit : 4 * TileUnit);
   }

@@ -1,7 +1,6 @@
 //===- Plan.cpp - All of the code to be emitted, as data ------------------===//
 
 #include "polly-ext/Plan/Plan.h"
-#include "polly-ext/Cost/Price.h"
 #include "polly-ext/Model/Environment.h"
 
 namespace pollyforward {
@@ -15,21 +14,6 @@ std::vector<ArrayPair> arraysKeptApart(const Model &M) {
   for (const auto &[A, B] : M.Env->Apart)
     Pairs.emplace_back(ArrayOf(A), ArrayOf(B));
   return Pairs;
-}
-
-const TreeNode &deepestIn(const TreeNode &Loop) {
-  return **max_element(Loop.Statements, [](TreeNode *A, TreeNode *B) {
-    return A->depth() < B->depth();
-  });
-}
-
-SmallVector<const TripCount *> countsIn(const TreeNode &Loop) {
-  const TreeNode &Deepest = deepestIn(Loop);
-  SmallVector<const TripCount *> Counts;
-  for (unsigned Level : seq(Loop.depth(), Deepest.depth()))
-    if (SharedCount Count = countAt(Deepest.Place, Level))
-      Counts.push_back(Count.get());
-  return Counts;
 }
 
 SmallVector<isl::id> iteratorsOf(ArrayRef<TreeNode *> Loops) {

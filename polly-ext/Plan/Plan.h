@@ -50,6 +50,8 @@ struct PlanNode {
     Threads,
     /// All of Source, as Source->Vectors says.
     Vectors,
+    /// The child, which is all of Source, as Source->Threads says.
+    Shares,
   };
 
   PlanNode(NodeKind Kind, const TreeNode &Source)
@@ -75,11 +77,6 @@ struct PlanNode {
 
 /// The pairs of arrays that the run-time check keeps apart.
 std::vector<ArrayPair> arraysKeptApart(const Model &M);
-
-/// The statement by which the work of \p Loop is counted.
-const TreeNode &deepestIn(const TreeNode &Loop);
-/// Its loops of the source, from \p Loop inward.
-SmallVector<const TripCount *> countsIn(const TreeNode &Loop);
 
 /// The names of the counters of \p Loops in the tree's expressions.
 SmallVector<isl::id> iteratorsOf(ArrayRef<TreeNode *> Loops);

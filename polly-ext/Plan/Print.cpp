@@ -2,6 +2,7 @@
 
 #include "isl-utils/Expressions.h"
 #include "polly-ext/Model/Environment.h"
+#include "polly-ext/Plan/Team.h"
 #include "polly-ext/Plan/Text.h"
 #include "polly-ext/Vectors/VectorNest.h"
 #include "llvm/ADT/StringExtras.h"
@@ -210,15 +211,24 @@ void Printer::printVectors() {
 }
 
 void Printer::printThreads() {
-  OS << "threads: [";
-  interleaveComma(
-      make_filter_range(Tree.AllLoops, std::mem_fn(&TreeNode::Parallel)), OS,
-      [&](const TreeNode *Loop) {
-        if (int64_t Least = M.Env->LeastForThreads.lookup(Loop))
-          OS << formatv("{{loop: {0}, least: {1}}", label(Loop), Least);
-        else
-          OS << label(Loop);
-      });
+  auto Labels = [&](auto &&Loops) {
+    return join(
+        map_range(Loops, [&](const TreeNode *Loop) { return label(Loop); }),
+        ", ");
+  };
+  OS << "threads: ["
+     << Labels(
+            filter_to_vector(Tree.AllLoops, std::mem_fn(&TreeNode::Parallel)))
+     << "]\n";
+  if (!M.Env->Teams)
+    return;
+  OS << "teams: [\n";
+  for (const TreeNode *Loop : Tree.AllLoops)
+    if (const Team *Threads = Loop->Threads.get())
+      OS << formatv("  {{loop: {0}, divide: [{1}], unit: {2}, shortest: {3}, "
+                    "parts: {4}, least: {5}},\n",
+                    label(Loop), Labels(Threads->Divided), Threads->Unit,
+                    Threads->Shortest, Threads->Parts, Threads->Least);
   OS << "]\n";
 }
 
@@ -403,6 +413,9 @@ void Printer::printCode(const PlanNode &Node, unsigned Indent) {
     }
     return printCode({PlanNode::Statement, Statement}, Indent);
   }
+  case PlanNode::Shares:
+    Line() << "shared among threads\n";
+    break;
   case PlanNode::Remainder:
     Line() << "remainder\n";
   }

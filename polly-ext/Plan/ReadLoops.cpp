@@ -2,7 +2,9 @@
 
 #include "isl-utils/Expressions.h"
 #include "polly-ext/Model/Environment.h"
+#include "polly-ext/Plan/Team.h"
 #include "polly-ext/Plan/Text.h"
+#include "polly-ext/Support/Options.h"
 #include "polly-ext/Vectors/VectorNest.h"
 
 namespace pollyforward {
@@ -11,6 +13,8 @@ namespace pollyforward {
 constexpr int64_t MaxLanes = 64, MaxSkew = 64, MaxDistance = 256;
 constexpr char Stale[] = "; after a change above, delete this entry to have it "
                          "chosen anew";
+constexpr char NoThreads[] =
+    "threads need -polly-parallel, and a nest that allows them";
 
 TreeNode *PlanReader::loop(const Item &At, StringRef Name, LoopTree &Tree) {
   StringRef Digits = Name;
@@ -24,18 +28,44 @@ TreeNode *PlanReader::loop(const Item &At, StringRef Name, LoopTree &Tree) {
 void PlanReader::readThreads(LoopTree &Tree) {
   for (const Item &Each : File.list(File.root(), "threads")) {
     if (!M.Env->Threads)
-      File.fail(Each, "threads need -polly-parallel, and a nest that allows "
-                      "them");
-    bool Plain = Each.Kind == Item::Word;
-    if (!Plain)
-      File.allowKeys(Each, {"loop", "least"});
-    if (TreeNode *Loop = loop(
-            Each, File.word(Plain ? Each : File.entry(Each, "loop")), Tree)) {
+      File.fail(Each, NoThreads);
+    if (TreeNode *Loop = loop(Each, File.word(Each), Tree)) {
       Loop->Parallel = true;
-      M.Env->LeastForThreads[Loop] =
-          Plain ? 0 : File.number(Each, "least", 0, 1 << 30, 0);
       Lines[Loop] = Each.Line;
     }
+  }
+}
+
+void PlanReader::readTeams(LoopTree &Tree) {
+  for (const Item &Entry : File.list(File.root(), "teams")) {
+    File.allowKeys(Entry,
+                   {"loop", "divide", "unit", "shortest", "parts", "least"});
+    if (!M.Env->Threads || !Tree.Regular)
+      File.fail(Entry, NoThreads);
+    TreeNode *Top = loop(Entry, File.word(File.entry(Entry, "loop")), Tree);
+    SmallVector<const TreeNode *> Divided;
+    for (const Item &Each : File.list(Entry, "divide"))
+      Divided.push_back(loop(Each, File.word(Each), Tree));
+    if (File.failed())
+      return;
+    if (Top->startsThreads() || (!Top->Vectors && vectorNestAround(*Top)) ||
+        any_of(Divided, [&](const TreeNode *Loop) {
+          return Loop != Top && !is_contained(Loop->Loops, Top);
+        }))
+      return File.fail(Entry,
+                       "threads start once at a loop, not inside a vector "
+                       "nest, and divide only loops from there on");
+    Budget Limit(M.S.getIslCtx(), options::stepBudget());
+    auto Threads = std::make_shared<Team>(*Top, Divided, M);
+    if (!Threads->isComplete())
+      return File.fail(Entry, "the busiest statement has no divided loop whose "
+                              "range isl can find");
+    Threads->Unit = File.number(Entry, "unit", 1, 1 << 20, 1);
+    Threads->Shortest = File.number(Entry, "shortest", 1, 1 << 20, 1);
+    Threads->Parts = File.number(Entry, "parts", 1, 64, 1);
+    Threads->Least = File.number(Entry, "least", 0, 1 << 30, 0);
+    Lines[Threads.get()] = Entry.Line;
+    Top->Threads = Threads;
   }
 }
 

@@ -39,8 +39,8 @@ PlanReader::PlanReader(StringRef Text, Model &M, StringRef Fingerprint)
                                Version.Text, PlanVersion));
   File.allowKeys(Root, {"version", "function", "model", "parameters", "arrays",
                         "statements", "check", "apart", "worthwhile", "order",
-                        "vectors", "threads", "buffers", "jams", "registers",
-                        "windows"});
+                        "vectors", "threads", "teams", "buffers", "jams",
+                        "registers", "windows"});
   StringRef Function = M.S.getFunction().getName();
   if (const Item &For = File.entry(Root, "function");
       File.word(For) != Function)

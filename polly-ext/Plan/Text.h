@@ -36,6 +36,7 @@ public:
   void readBuffers(LoopTree &Tree);
   void readJams(LoopTree &Tree);
   void readRegisters(LoopTree &Tree);
+  void readTeams(LoopTree &Tree);
   void readWindows(LoopTree &Tree);
   void readWorthwhile(LoopTree &Tree);
 

@@ -15,6 +15,7 @@
 namespace pollyforward {
 
 struct PlanNode;
+struct Team;
 struct VectorNest;
 
 /// A loop that is being run several iterations at a time.
@@ -53,6 +54,8 @@ struct TreeNode {
   const TreeNode *Parent = nullptr;
   /// Set on the outermost loop of a nest that runs in vector lanes.
   std::shared_ptr<VectorNest> Vectors;
+  /// Set on the loop at which threads start that share loops from there on.
+  std::shared_ptr<Team> Threads;
 
   // Statements.
   Site Place;
@@ -60,6 +63,7 @@ struct TreeNode {
   unsigned Number = 0;
 
   unsigned depth() const { return Loops.size(); }
+  bool startsThreads() const { return Parallel || Threads; }
   bool partsLanes(ArrayRef<JammedLoop> Jams) const {
     return Parting && !Jams.empty() && Jams.back().Depth + 1 == depth();
   }

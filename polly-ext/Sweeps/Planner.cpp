@@ -121,7 +121,7 @@ void Planner::visit(std::vector<Stage> &Parts, OpenEdges &Open,
       continue;
     OpenEdges Inside(Open, *Part.Linear);
     mergeNests(Part.Body, Inside, false);
-    if (!tileInTime(Part, Open))
+    if (M.Env->Threads || !tileInTime(Part, Open))
       visit(Part.Body, Inside, false);
   }
   fuseInStrips(Parts, Open);
@@ -132,16 +132,23 @@ bool Planner::run() {
     M.facts(&Stmt);
   std::vector<Stage> Stages = readSchedule(M);
   OpenEdges Open(M);
+  std::vector<ActionRecord> &Journaled = M.Log.current().Actions;
+  size_t Before = Journaled.size();
   visit(Stages, Open, true);
   if (!Largest)
     return false;
+  findTemporaries(M, Merged);
+  // Of these moves, only a temporary that vanishes gains more than threads.
+  if (M.Env->Threads && M.Env->Windows.empty()) {
+    Journaled.resize(Before);
+    return false;
+  }
   M.S.setScheduleTree(toSchedule(Stages));
   M.S.markAsOptimized();
   if (trial().Gains)
     append_range(M.Env->Worthwhile, trial().Worthwhile);
   else if (!M.Forced && !SweepTile)
     M.Env->Worthwhile.push_back(Largest->exceeds(cachedBytes(M, *Largest)));
-  findTemporaries(M, Merged);
   return true;
 }
 

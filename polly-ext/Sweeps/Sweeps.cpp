@@ -12,7 +12,8 @@ using namespace sweeps;
 
 bool scheduleSweeps(Model &M) {
   // Threads need the outer loops that strips would take from them.
-  if (M.Reordered || M.Env->Threads || !options::pollyFlag("polly-tiling"))
+  if (M.Reordered || (M.Env->Threads && !M.Env->Teams) ||
+      !options::pollyFlag("polly-tiling"))
     return false;
   RowOrder Rows(M);
   chooseLoopOrder(M);

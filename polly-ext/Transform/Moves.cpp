@@ -37,7 +37,7 @@ static Outcome requireGain(LoopTree &Tree) {
   bool Gains = Record.Rewritten &&
                Record.CyclesAfter * Machine::Margin < Record.CyclesBefore;
   return Gains || M.Forced || M.S.isOptimized() ||
-                 any_of(Tree.AllLoops, std::mem_fn(&TreeNode::Parallel))
+                 any_of(Tree.AllLoops, std::mem_fn(&TreeNode::startsThreads))
              ? Refusal::None
              : Refusal::NotFaster;
 }
@@ -57,9 +57,10 @@ static const Move Moves[] = {
     {"scratch", requireHeap},
     {"registers", moves::jam, "jams", &PlanReader::readJams},
     {"registers", moves::registers, "registers", &PlanReader::readRegisters},
-    {"estimate", requireGain},
     {"windows", fold},
     {"windows", nullptr, "windows", &PlanReader::readWindows},
+    {"parallel", moves::teams, "teams", &PlanReader::readTeams},
+    {"estimate", requireGain},
     {"estimate", breakEven, "worthwhile", &PlanReader::readWorthwhile},
     {"peels", moves::peel},
 };

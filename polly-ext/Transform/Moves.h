@@ -25,6 +25,7 @@ Outcome threads(LoopTree &Tree);
 /// Also estimates the plan's cycles, for the journal.
 Outcome jam(LoopTree &Tree);
 Outcome registers(LoopTree &Tree);
+Outcome teams(LoopTree &Tree);
 Outcome peel(LoopTree &Tree);
 
 } // namespace moves

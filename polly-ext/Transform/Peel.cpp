@@ -145,10 +145,15 @@ PlanNode Peeler::expand(const TreeNode &Node, const Surroundings &At) {
   case TreeNode::If:
     return expandGuard(Node, At);
   case TreeNode::Loop:
-    if (Node.Vectors)
-      return {PlanNode::Vectors, Node};
-    if (!Node.Parallel)
-      return expandSpan(Node, At);
+    if (Node.Vectors || !Node.Parallel) {
+      PlanNode Whole = Node.Vectors ? PlanNode(PlanNode::Vectors, Node)
+                                    : expandSpan(Node, At);
+      if (!Node.Threads)
+        return Whole;
+      Result.Kind = PlanNode::Shares;
+      Result.Children.push_back(std::move(Whole));
+      break;
+    }
     Result.Kind = PlanNode::Threads;
     Result.Children.push_back(expand(*Node.Children.front(), At));
     break;

@@ -5,41 +5,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Model/Environment.h"
-#include "polly-ext/Plan/Plan.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Transform/Moves.h"
-#include "polly-ext/Vectors/Blocks.h"
+#include "polly-ext/Vectors/VectorNest.h"
 
 namespace pollyforward {
-
-/// A run of a loop that is shorter than this does not repay waking threads.
-constexpr double LeastCycles = 12000;
-
-/// Errs on the low side, for a loop that ends up in vectors and registers.
-static double cyclesOfInstance(const TreeNode &Statement, const Model &M) {
-  if (const TreeNode *Top = vectorNestAround(Statement))
-    return 2 * BlockPrice(*Top->Vectors, M)({});
-  const StatementFacts &Facts = *Statement.Place.Facts;
-  return cyclesOutsideInnerLoop(Facts) * Facts.WidestBytes /
-         std::max(M.Target.VectorBytes, Facts.WidestBytes);
-}
-
-/// Whether it is inside a vector nest, or has only the few points beside one.
-static bool isMinor(const TreeNode &Loop, const Model &M) {
-  if (const TreeNode *Top = vectorNestAround(Loop))
-    return Top != &Loop;
-  return M.Env->InLanes.contains(deepestIn(Loop).Place.Facts->Stmt) &&
-         none_of(Loop.Statements, [](const TreeNode *Statement) {
-           return vectorNestAround(*Statement);
-         });
-}
 
 bool chooseParallelLoops(LoopTree &Tree) {
   bool Force = options::pollyFlag("polly-parallel-force");
   bool Found = false;
   for (TreeNode *Loop : Tree.AllLoops) {
     if (!Tree.Regular || (Loop->Innermost && !Force) ||
-        isMinor(*Loop, Tree.M) ||
+        vectorNestAround(*Loop) ||
         any_of(Loop->Loops, [](TreeNode *Outer) { return Outer->Parallel; }))
       continue;
     Budget Limit(Tree.M.S.getIslCtx(), options::stepBudget());
@@ -56,16 +33,12 @@ bool chooseParallelLoops(LoopTree &Tree) {
     });
     Found |= Loop->Parallel = !WritesScalar && Tree.carriedBy(*Loop).empty() &&
                               Tree.M.Log.admit(Action);
-    if (Loop->Parallel && !Tree.M.Forced && !Force)
-      Tree.M.Env->LeastForThreads[Loop] = std::llround(
-          LeastCycles /
-          std::max(cyclesOfInstance(deepestIn(*Loop), Tree.M), 0.01));
   }
   return Found;
 }
 
 Outcome moves::threads(LoopTree &Tree) {
-  if (Tree.M.Env->Threads)
+  if (Tree.M.Env->Threads && !Tree.M.Env->Teams)
     chooseParallelLoops(Tree);
   return {};
 }

@@ -49,6 +49,12 @@ bool VectorNest::readsAlong(unsigned Level, const Model &M,
   });
 }
 
+bool VectorNest::hasPlainLanes(const TreeNode &Loop) const {
+  return Loop.depth() == Lane &&
+         (!Row || !(mentions(Loop.Lower, Loop.Loops[*Row]->Iterator) ||
+                    mentions(Loop.Upper, Loop.Loops[*Row]->Iterator)));
+}
+
 bool VectorNest::sumsAlongLanes(const Model &M) const {
   return all_of(Body.Accumulators, [&](const Fold::Accumulator &Each) {
     return isContiguous(Each.Access, Lane, M);

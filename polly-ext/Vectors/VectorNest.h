@@ -72,6 +72,8 @@ struct VectorNest {
   /// Whether that holds for each read that it moves, and that \p Which selects.
   bool readsAlong(unsigned Level, const Model &M,
                   function_ref<bool(const Term &)> Which) const;
+  /// Whether \p Loop is that of the lanes, and the same for all rows.
+  bool hasPlainLanes(const TreeNode &Loop) const;
   bool sumsAlongLanes(const Model &M) const;
   /// How the lanes' panel is filled: from vectors along the lanes, from vectors
   /// along the steps, or element by element.

@@ -241,10 +241,15 @@ Executed NodeProof::visit(const PlanNode &Node, Jams Around) {
   case PlanNode::Span:
     return visitSpan(Node, Around);
   case PlanNode::Vectors:
-    if (Source.Parallel)
-      proveThreads(Source, Around);
     proveVectors(P, Tree, Source);
     return inEachLane(Source.Statements, Around);
+  case PlanNode::Shares:
+    if (!Tree.Regular || any_of(Source.Loops, [](const TreeNode *Outer) {
+          return Outer->Jam > 1;
+        }))
+      P.refute(Source.Threads.get(), "threads cannot start in lanes");
+    proveTeam(P, Source);
+    return visit(Node.Children.front(), Around);
   case PlanNode::Threads:
     proveThreads(Source, Around);
     [[fallthrough]];

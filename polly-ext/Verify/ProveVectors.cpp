@@ -39,8 +39,7 @@ static void proveSumsApart(Prover &P, const TreeNode &Top) {
 static void proveRowsHaveLanes(Prover &P, const TreeNode &Top) {
   const TreeNode &Statement = *Top.Statements.front();
   const TreeNode &Lanes = *Statement.Loops[Top.Vectors->Lane];
-  if (!mentions(Lanes.Lower, Top.Iterator) &&
-      !mentions(Lanes.Upper, Top.Iterator))
+  if (Top.Vectors->hasPlainLanes(Lanes))
     return;
   // Each is over { Iteration[] } of the loops around the lanes.
   auto Bound = [&](const isl::ast_expr &Expr, bool Exclusive = false) {
@@ -97,9 +96,10 @@ static void proveStorage(Prover &P, const LoopTree &Tree, const TreeNode &Top) {
 
 void proveVectors(Prover &P, const LoopTree &Tree, const TreeNode &Top) {
   for (const TreeNode *Loop : Top.Statements.front()->Loops)
-    if (Loop->Jam > 1 || (Loop->Parallel && Loop->depth() > Top.depth()))
+    if (Loop->Jam > 1 || (Loop->Parallel && Loop->depth() >= Top.depth()) ||
+        (Loop->Threads && Loop->depth() > Top.depth()))
       return P.refute(Loop, "no loop of a vector nest, or around one, is "
-                            "jammed, and only its outermost is on threads");
+                            "jammed, and no threads start inside it");
   proveSumsApart(P, Top);
   proveRowsHaveLanes(P, Top);
   proveStorage(P, Tree, Top);

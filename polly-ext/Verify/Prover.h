@@ -115,6 +115,9 @@ void proveRegisters(Prover &P, const PlanNode &Span, const PlanNode &Loop,
 // ProveVectors.cpp
 void proveVectors(Prover &P, const LoopTree &Tree, const TreeNode &Top);
 
+// ProveTeams.cpp
+void proveTeam(Prover &P, const TreeNode &Top);
+
 // ProveBuffers.cpp
 void proveBuffers(Prover &P, const LoopTree &Tree);
 

@@ -1,0 +1,70 @@
+//===- Team.cpp - Threads that share the iterations of some loops ---------===//
+
+#include "polly-ext/Plan/Team.h"
+#include "isl-utils/Expressions.h"
+#include "polly-ext/Cost/Price.h"
+#include "polly-ext/Plan/Plan.h"
+
+namespace pollyforward {
+
+const TreeNode &deepestIn(const TreeNode &Loop) {
+  return **max_element(Loop.Statements, [](TreeNode *A, TreeNode *B) {
+    return std::pair(A->Place.Facts->Instances, A->depth()) <
+           std::pair(B->Place.Facts->Instances, B->depth());
+  });
+}
+
+const TreeNode *Team::loopOf(const TreeNode &Statement) const {
+  const auto *Found = find_if(Divided, [&](const TreeNode *Loop) {
+    return is_contained(Statement.Loops, Loop);
+  });
+  return Found == Divided.end() ? nullptr : *Found;
+}
+
+/// { Scope[] -> [Counter] }: what the loop at \p Level around \p Statement runs
+/// over in one run of \p Top.
+static isl::map rangeIn(const TreeNode &Top, const TreeNode &Statement,
+                        unsigned Level) {
+  return isl::map::from_range(Statement.Place.Instances.domain().remove_divs())
+      .move_dims(isl::dim::in, 0, isl::dim::out, 0, Top.depth())
+      .project_out(isl::dim::out, Level - Top.depth() + 1,
+                   Statement.depth() - Level - 1)
+      .project_out(isl::dim::out, 0, Level - Top.depth());
+}
+
+Team::Team(const TreeNode &Top, ArrayRef<const TreeNode *> Divided, Model &M)
+    : Divided(Divided) {
+  constexpr int64_t Short = 1024, Many = 1 << 30;
+  const TreeNode &Deepest = deepestIn(Top);
+  for (unsigned Level : seq(Top.depth(), Deepest.depth())) {
+    SharedCount Count = countAt(Deepest.Place, Level);
+    if (!Count)
+      continue;
+    // A tile further out may leave it only a few of its iterations.
+    isl::map Range = rangeIn(Top, Deepest, Level);
+    std::optional<int64_t> Spread = maximum(
+        Range.reverse().apply_range(Range).deltas(), Affine::variable(0));
+    if (Spread && *Spread >= 0 && *Spread < Short &&
+        *Spread + 1 < Count->Most.value_or(Short))
+      Fixed = std::min(Fixed * (*Spread + 1), Many);
+    else
+      Counts.push_back(Count.get());
+  }
+  const TreeNode *Loop = loopOf(Deepest);
+  if (!Loop)
+    return;
+  // Where the statement does not run, any value will do.
+  auto Express = [&](const isl::map &Bound) {
+    isl::pw_aff Known =
+        Bound.align_params(M.Params).as_pw_multi_aff().at(0).coalesce();
+    return Known.is_null() || provedEmpty(Known.domain())
+               ? isl::ast_expr()
+               : toExpression(Known.gist(Known.domain()),
+                              iteratorsOf(Top.Loops));
+  };
+  isl::map Range = rangeIn(Top, Deepest, Loop->depth());
+  First = Express(Range.lexmin());
+  Last = Express(Range.lexmax());
+}
+
+} // namespace pollyforward

@@ -1,0 +1,50 @@
+//===- Team.h - Threads that share the iterations of some loops -*- C++ -*-===//
+//
+// Each thread runs the same plan as one thread would, from a loop on, but has
+// only its share of the counters of the divided loops. The first and the last
+// share have no outer limit, so the shares cover any range.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POLLY_EXT_PLAN_TEAM_H
+#define POLLY_EXT_PLAN_TEAM_H
+
+#include "polly-ext/Registers/LoopTree.h"
+
+namespace pollyforward {
+
+struct Team {
+  /// Each of its statements lies in one of \p Divided. With none, \p Top begins
+  /// a vector nest, which divides its rows or its lanes. Asks isl.
+  Team(const TreeNode &Top, ArrayRef<const TreeNode *> Divided, Model &M);
+
+  /// The divided loop around \p Statement; null if none.
+  const TreeNode *loopOf(const TreeNode &Statement) const;
+
+  /// Whether isl has found the range.
+  bool isComplete() const {
+    return Divided.empty() || (!First.is_null() && !Last.is_null());
+  }
+
+  SmallVector<const TreeNode *, 4> Divided;
+  /// A share has a multiple of Unit iterations, and at least Shortest.
+  int64_t Unit = 1, Shortest = 1;
+  /// Shares for each thread.
+  int64_t Parts = 1;
+  /// With fewer instances than this, no threads start.
+  int64_t Least = 0;
+
+  // What follows from those, and serves speed only.
+  /// The range of the divided counters.
+  isl::ast_expr First, Last;
+  /// The instances are about Fixed times the product of the counts.
+  SmallVector<const TripCount *, 4> Counts;
+  int64_t Fixed = 1;
+};
+
+/// The statement by which the work of \p Loop is counted.
+const TreeNode &deepestIn(const TreeNode &Loop);
+
+} // namespace pollyforward
+
+#endif

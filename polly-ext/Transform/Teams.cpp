@@ -1,0 +1,154 @@
+//===- Teams.cpp - The move that shares a finished plan among threads -----===//
+//
+// Threads start at the outermost loop under which some loop of the source is
+// free: no two of its iterations touch one element, one of them writing. The
+// order, the jams and the registers stay what they are for one thread.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/Analysis/Conflicts.h"
+#include "polly-ext/Model/Environment.h"
+#include "polly-ext/Plan/Team.h"
+#include "polly-ext/Support/Options.h"
+#include "polly-ext/Transform/Moves.h"
+#include "polly-ext/Vectors/Blocks.h"
+
+namespace pollyforward {
+
+/// A run of a loop that is shorter than this does not repay waking threads.
+constexpr double LeastCycles = 20000;
+/// Of rows that threads divide. Near the end of a share, one thread's
+/// prefetches take lines from the next.
+constexpr int64_t ShortestRowBytes = 1024;
+/// Shares for each thread, where the iterations differ in their work.
+constexpr int64_t UnevenParts = 8;
+
+using Loops = SmallVector<const TreeNode *, 4>;
+
+/// The loops from \p Top inward that run over \p Origin; none unless each
+/// statement is in one that can be divided.
+static Loops loopsOver(const TreeNode &Top, const Loop *Origin) {
+  Loops Found;
+  for (const TreeNode *Statement : Top.Statements) {
+    auto Inside = drop_begin(Statement->Loops, Top.depth());
+    const auto *Own = find_if(
+        Inside, [&](const TreeNode *Loop) { return Loop->origin() == Origin; });
+    if (Own == Inside.end() || (*Own)->Step != 1)
+      return {};
+    // Of a vector nest, only the outermost loop has bounds of its own.
+    if (const TreeNode *Nest = vectorNestAround(**Own);
+        Nest && Nest != *Own && !Nest->Vectors->hasPlainLanes(**Own))
+      return {};
+    if (!is_contained(Found, *Own))
+      Found.push_back(*Own);
+  }
+  return Found;
+}
+
+static bool isFree(const TreeNode &Top, ArrayRef<const TreeNode *> Divided) {
+  auto Counter = [&](const TreeNode &Statement) {
+    return Affine::variable(
+        (*find_if(Statement.Loops, [&](const TreeNode *Loop) {
+          return is_contained(Divided, Loop);
+        }))->depth());
+  };
+  auto Statements = map_to_vector(
+      Top.Statements, [](const TreeNode *Node) { return Node->Place.Facts; });
+  bool Free = true;
+  forEachConflict(Statements, [&](const Touch &A, const Touch &B) {
+    const TreeNode &From = *Top.Statements[A.Statement];
+    const TreeNode &To = *Top.Statements[B.Statement];
+    Free = Free && A.Facts->Array->isArrayKind() &&
+           provedEmpty(withDistance(
+               conflictingRuns(From.Place.elements(A.Access),
+                               To.Place.elements(B.Access), Top.depth()),
+               Counter(From), Counter(To), 1, {}));
+  });
+  return Free;
+}
+
+/// The outermost free loops that are likely to have two shares.
+static Loops findDivision(const TreeNode &Top) {
+  const TreeNode &Deepest = deepestIn(Top);
+  for (const TreeNode *Loop : drop_begin(Deepest.Loops, Top.depth())) {
+    SharedCount Count = countAt(Deepest.Place, Loop->depth());
+    if (!Count || Count->usual() < 2 * int64_t{Loop->Jam} ||
+        (Loop->Innermost && Count->Triangular))
+      continue;
+    if (Loops Divided = loopsOver(Top, Loop->origin());
+        !Divided.empty() && isFree(Top, Divided))
+      return Divided;
+  }
+  return {};
+}
+
+/// Errs on the low side, for a loop that ends up in vectors and registers.
+static double cyclesOfInstance(const TreeNode &Statement, const Model &M) {
+  const StatementFacts &Facts = *Statement.Place.Facts;
+  if (const TreeNode *Top = vectorNestAround(Statement))
+    return 2 * BlockPrice(*Top->Vectors, M)({}) * Facts.Density;
+  return cyclesOutsideInnerLoop(Facts) * Facts.Density * Facts.WidestBytes /
+         std::max(M.Target.VectorBytes, Facts.WidestBytes);
+}
+
+static void chooseShares(Team &Threads, const TreeNode &Top, const Model &M) {
+  const TreeNode &Deepest = deepestIn(Top);
+  if (!M.Forced)
+    Threads.Least = std::llround(LeastCycles /
+                                 std::max(cyclesOfInstance(Deepest, M), 0.01));
+  const TreeNode *Loop = Threads.loopOf(Deepest);
+  if (!Loop)
+    return;
+  const TreeNode *Nest = vectorNestAround(*Loop);
+  int64_t Bytes = Deepest.Place.Facts->WidestBytes;
+  Threads.Unit = Threads.Shortest = Nest ? Nest->Vectors->Rows : Loop->Jam;
+  if (!M.Forced &&
+      (Nest ? Loop->depth() == Nest->Vectors->Lane : Loop->Innermost)) {
+    Threads.Unit = std::max<int64_t>(Machine::CacheLineBytes / Bytes, 1);
+    Threads.Shortest = std::max<int64_t>(ShortestRowBytes / Bytes, 1);
+  }
+  if (SharedCount Count = countAt(Deepest.Place, Loop->depth());
+      Count && Count->Triangular && !Nest)
+    Threads.Parts = UnevenParts;
+}
+
+static bool mayStartAt(const TreeNode &Top, const Model &M) {
+  return (Top.Vectors || !vectorNestAround(Top)) && !Top.Innermost &&
+         none_of(Top.Loops,
+                 [](const TreeNode *Outer) {
+                   return Outer->Jam > 1 || Outer->Threads || Outer->Parallel;
+                 }) &&
+         all_of(Top.Statements, [&](const TreeNode *Statement) {
+           return none_of(Statement->Loops, std::mem_fn(&TreeNode::Parallel)) &&
+                  none_of(Statement->Place.Facts->Accesses,
+                          [&](const AccessFacts &Access) {
+                            return M.Env->Windows.lookup(Access.Array);
+                          });
+         });
+}
+
+Outcome moves::teams(LoopTree &Tree) {
+  Model &M = Tree.M;
+  if (!M.Env->Teams || !Tree.Regular)
+    return {};
+  for (TreeNode *Top : Tree.AllLoops) {
+    if (!mayStartAt(*Top, M))
+      continue;
+    Budget Limit(M.S.getIslCtx(), options::stepBudget());
+    Loops Divided = Top->Vectors ? Loops() : findDivision(*Top);
+    if (Divided.empty() && !Top->Vectors)
+      continue;
+    auto Threads = std::make_shared<Team>(*Top, Divided, M);
+    const TreeNode *Named =
+        Top->Vectors ? Top : Threads->loopOf(deepestIn(*Top));
+    if (Limit.exceeded() || !Threads->isComplete() ||
+        !M.Log.admit(
+            ForwardingAction::onLoop(ActionKind::Parallel, Named->origin())))
+      continue;
+    chooseShares(*Threads, *Top, M);
+    Top->Threads = Threads;
+  }
+  return {};
+}
+
+} // namespace pollyforward
