@@ -5,6 +5,7 @@
 #include "polly-ext/Extension.h"
 #include "polly-ext/Forward/Forward.h"
 #include "polly-ext/Model/Environment.h"
+#include "polly-ext/Model/Library.h"
 #include "polly-ext/Model/Reductions.h"
 #include "polly-ext/Order/Order.h"
 #include "polly-ext/PlanDriver.h"
@@ -245,8 +246,7 @@ static bool hasLostCall(Model &M) {
       Kept.insert_range(instructionsOf(Stmt));
   for (BasicBlock *BB : M.S.blocks())
     for (Instruction &Inst : *BB)
-      if (isa<CallInst>(Inst) && !isa<IntrinsicInst>(Inst) &&
-          Inst.mayWriteToMemory() && !Kept.contains(&Inst) &&
+      if (maySetErrno(Inst) && !Kept.contains(&Inst) &&
           !provedEmpty(M.S.getDomainConditions(BB).intersect_params(M.Check)))
         return true;
   return false;

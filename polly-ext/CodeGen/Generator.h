@@ -81,6 +81,7 @@ private:
 
   // Threads.cpp
   SmallVector<Value *> writtenFromOutside(ScopStmt &Stmt);
+  AllocaInst *copyOf(Value *Slot, Type *Ty);
   void outline(const TreeNode &Loop, const isl::ast_node &For,
                const Position &At, function_ref<void(const Position &)> Body);
   void emitParallel(const PlanNode &Threads, const Position &At);

@@ -35,6 +35,21 @@ SmallVector<Value *> Generator::writtenFromOutside(ScopStmt &Stmt) {
   return Result;
 }
 
+static SetVector<const ScopArrayInfo *> scalarsIn(const TreeNode &Loop) {
+  SetVector<const ScopArrayInfo *> Scalars;
+  for (const TreeNode *Statement : Loop.Statements)
+    for (const AccessFacts &Access : Statement->Place.Facts->Accesses)
+      if (!Access.Array->isArrayKind())
+        Scalars.insert(Access.Array);
+  return Scalars;
+}
+
+AllocaInst *Generator::copyOf(Value *Slot, Type *Ty) {
+  AllocaInst *Copy = allocate(Ty, 1, "polly.private");
+  Builder.CreateStore(Builder.CreateLoad(Ty, Slot), Copy);
+  return Copy;
+}
+
 void Generator::outline(const TreeNode &Loop, const isl::ast_node &For,
                         const Position &At,
                         function_ref<void(const Position &)> Body) {
@@ -49,6 +64,12 @@ void Generator::outline(const TreeNode &Loop, const isl::ast_node &For,
   for (const ScratchLayout &Layout : Tree.Layouts)
     if (Layout.fitsStack() && isPerThread(Layout))
       IDToValue.erase(Storage[&Layout].Base.Name.get());
+  MapVector<const ScopArrayInfo *, AllocaInst *> Slots;
+  for (const ScopArrayInfo *Array : scalarsIn(Loop)) {
+    Value *Old = BlockGen.getOrCreateAlloca(Array);
+    Slots[Array] = ScalarMap[Array];
+    ScalarMap[Array] = copyOf(Old, Array->getElementType());
+  }
   // Polly hands a worker the operands of instructions and all of IDToValue. It
   // overlooks a value that a statement only writes to a scalar.
   SmallVector<isl::id> Names;
@@ -59,7 +80,9 @@ void Generator::outline(const TreeNode &Loop, const isl::ast_node &For,
     }
   Worker = {&Loop, &At, Body};
   PerThread.clear();
-  createForParallel(For.copy());
+  keepingErrno(Builder, [&] { createForParallel(For.copy()); });
+  for (auto [Array, Slot] : Slots)
+    ScalarMap[Array] = Slot;
   IDToValue = Known;
   Worker = {};
   Builder.SetCurrentDebugLocation(Outside);
@@ -89,16 +112,9 @@ void Generator::resume(isl_ast_node *Node) {
   if (hasTeam(Tree))
     Worker.Number = emitThreadNumber(Builder);
   // No thread writes a scalar, and a copy of its own can become a register.
-  for (const TreeNode *Statement : Worker.Loop->Statements)
-    for (const AccessFacts &Access : Statement->Place.Facts->Accesses)
-      if (!Access.Array->isArrayKind()) {
-        Type *Ty = Access.Array->getElementType();
-        AllocaInst *Own = allocate(Ty, 1, "polly.private");
-        Builder.CreateStore(
-            Builder.CreateLoad(Ty, BlockGen.getOrCreateAlloca(Access.Array)),
-            Own);
-        ValueMap[&*ScalarMap[Access.Array]] = Own;
-      }
+  for (const ScopArrayInfo *Array : scalarsIn(*Worker.Loop))
+    ValueMap[&*ScalarMap[Array]] =
+        copyOf(BlockGen.getOrCreateAlloca(Array), Array->getElementType());
   Worker.Body(Inside);
 }
 

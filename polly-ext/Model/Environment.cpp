@@ -7,10 +7,12 @@
 
 namespace pollyforward {
 
-static bool canMoveToThreads(Scop &S, const TargetLibraryInfo &TLI) {
+static bool canMoveToThreads(Scop &S, const TargetLibraryInfo &TLI,
+                             bool ButForErrno) {
   return all_of(S.blocks(), [&](BasicBlock *BB) {
-    return all_of(
-        *BB, [&](Instruction &Inst) { return isThreadAgnostic(Inst, TLI); });
+    return all_of(*BB, [&](Instruction &Inst) {
+      return isThreadAgnostic(Inst, TLI) || (ButForErrno && maySetErrno(Inst));
+    });
   });
 }
 
@@ -19,10 +21,11 @@ void surveyEnvironment(Model &M, const TargetLibraryInfo &TLI) {
   M.Env->Heap = whyNoHeap(F, TLI);
   if (!options::pollyFlag("polly-parallel"))
     return;
-  M.Env->Threads = hasThreads(F, TLI) && canMoveToThreads(M.S, TLI);
-  bool Force = M.Env->Threads && options::pollyFlag("polly-parallel-force");
-  M.Env->Teams = M.Env->Threads && !Force;
-  M.Env->Vectors = !Force;
+  bool Force = options::pollyFlag("polly-parallel-force");
+  M.Env->Threads = hasThreads(F, TLI) && canMoveToThreads(M.S, TLI, false);
+  M.Env->Teams =
+      !Force && hasThreads(F, TLI) && canMoveToThreads(M.S, TLI, true);
+  M.Env->Vectors = !(Force && M.Env->Threads);
   if (!M.Env->Threads)
     M.Log.record({ActionKind::Parallel, nullptr, nullptr,
                   hasThreads(F, TLI) ? Refusal::OpaqueCall

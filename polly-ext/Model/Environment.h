@@ -47,7 +47,8 @@ struct Environment {
   /// Whether the user asked for threads, and the nest can run on them.
   bool Threads = false;
   /// Whether they share the plan for one thread, where the estimate says so.
-  /// Otherwise the order is made for them, and every free loop gets them.
+  /// Otherwise the order is made for them, and every free loop gets them. Teams
+  /// may also serve the part of a nest that sets no errno.
   bool Teams = false;
   /// Statements that only fold a value into an element of the array with an
   /// associative and commutative integer operation. Their instances may meet

@@ -88,14 +88,6 @@ static CallInst *callLibrary(IRBuilderBase &Builder, StringRef Name,
   return Call;
 }
 
-Value *emitMostThreads(IRBuilderBase &Builder) {
-  if (PollyNumThreads > 0)
-    return Builder.getInt64(PollyNumThreads);
-  return Builder.CreateZExt(
-      callLibrary(Builder, "omp_get_max_threads", Builder.getInt32Ty(), {}),
-      Builder.getInt64Ty());
-}
-
 Value *emitThreadNumber(IRBuilderBase &Builder) {
   return Builder.CreateZExt(
       callLibrary(Builder, "omp_get_thread_num", Builder.getInt32Ty(), {}),
@@ -109,14 +101,33 @@ Value *emitErrnoAddress(IRBuilderBase &Builder) {
                      Builder.getPtrTy(), {});
 }
 
+bool maySetErrno(const Instruction &Inst) {
+  return isa<CallInst>(Inst) && !isa<IntrinsicInst>(Inst) &&
+         Inst.mayWriteToMemory();
+}
+
 /// Volatile, since LLVM need not believe that these calls write errno.
-static CallInst *callKeepingErrno(IRBuilderBase &Builder, StringRef Name,
-                                  Type *Result, Value *Argument) {
+void keepingErrno(IRBuilderBase &Builder, function_ref<void()> Calls) {
   Value *Errno = emitErrnoAddress(Builder);
   Value *Old = Builder.CreateLoad(Builder.getInt32Ty(), Errno, true);
-  CallInst *Call = callLibrary(Builder, Name, Result, Argument);
+  Calls();
   Builder.CreateStore(Old, Errno, true);
+}
+
+static CallInst *callKeepingErrno(IRBuilderBase &Builder, StringRef Name,
+                                  Type *Result, ArrayRef<Value *> Arguments) {
+  CallInst *Call = nullptr;
+  keepingErrno(Builder,
+               [&] { Call = callLibrary(Builder, Name, Result, Arguments); });
   return Call;
+}
+
+Value *emitMostThreads(IRBuilderBase &Builder) {
+  if (PollyNumThreads > 0)
+    return Builder.getInt64(PollyNumThreads);
+  return Builder.CreateZExt(callKeepingErrno(Builder, "omp_get_max_threads",
+                                             Builder.getInt32Ty(), {}),
+                            Builder.getInt64Ty());
 }
 
 Value *emitAllocation(IRBuilderBase &Builder, Value *Bytes) {

@@ -23,6 +23,11 @@ Value *emitThreadNumber(IRBuilderBase &Builder);
 bool canFindErrno(const Module &M);
 Value *emitErrnoAddress(IRBuilderBase &Builder);
 
+/// Whether \p Inst, which may be in a SCoP, writes the running thread's errno.
+bool maySetErrno(const Instruction &Inst);
+/// Emits \p Calls, and leaves errno as it was.
+void keepingErrno(IRBuilderBase &Builder, function_ref<void()> Calls);
+
 /// malloc and free, leaving errno as it is. \p Bytes must fit size_t.
 Value *emitAllocation(IRBuilderBase &Builder, Value *Bytes);
 void emitRelease(IRBuilderBase &Builder, Value *Memory);

@@ -40,7 +40,7 @@ void PlanReader::readTeams(LoopTree &Tree) {
   for (const Item &Entry : File.list(File.root(), "teams")) {
     File.allowKeys(Entry,
                    {"loop", "divide", "unit", "shortest", "parts", "least"});
-    if (!M.Env->Threads || !Tree.Regular)
+    if (!(M.Env->Threads || M.Env->Teams) || !Tree.Regular)
       File.fail(Entry, NoThreads);
     TreeNode *Top = loop(Entry, File.word(File.entry(Entry, "loop")), Tree);
     SmallVector<const TreeNode *> Divided;

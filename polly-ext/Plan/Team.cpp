@@ -3,9 +3,15 @@
 #include "polly-ext/Plan/Team.h"
 #include "isl-utils/Expressions.h"
 #include "polly-ext/Cost/Price.h"
+#include "polly-ext/Model/Library.h"
 #include "polly-ext/Plan/Plan.h"
 
 namespace pollyforward {
+
+bool setsErrno(const TreeNode &Statement) {
+  return any_of(instructionsOf(*Statement.Place.Facts->Stmt),
+                [](Instruction *Inst) { return maySetErrno(*Inst); });
+}
 
 const TreeNode &deepestIn(const TreeNode &Loop) {
   return **max_element(Loop.Statements, [](TreeNode *A, TreeNode *B) {

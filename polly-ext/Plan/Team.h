@@ -42,6 +42,9 @@ struct Team {
   int64_t Fixed = 1;
 };
 
+/// If so, only the caller's thread may run it.
+bool setsErrno(const TreeNode &Statement);
+
 /// The statement by which the work of \p Loop is counted.
 const TreeNode &deepestIn(const TreeNode &Loop);
 

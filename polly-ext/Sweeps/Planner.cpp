@@ -121,7 +121,7 @@ void Planner::visit(std::vector<Stage> &Parts, OpenEdges &Open,
       continue;
     OpenEdges Inside(Open, *Part.Linear);
     mergeNests(Part.Body, Inside, false);
-    if (M.Env->Threads || !tileInTime(Part, Open))
+    if (M.Env->Teams || !tileInTime(Part, Open))
       visit(Part.Body, Inside, false);
   }
   fuseInStrips(Parts, Open);
@@ -139,7 +139,7 @@ bool Planner::run() {
     return false;
   findTemporaries(M, Merged);
   // Of these moves, only a temporary that vanishes gains more than threads.
-  if (M.Env->Threads && M.Env->Windows.empty()) {
+  if (M.Env->Teams && M.Env->Windows.empty()) {
     Journaled.resize(Before);
     return false;
   }

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Analysis/Conflicts.h"
+#include "polly-ext/Cost/Shares.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Plan/Team.h"
 #include "polly-ext/Support/Options.h"
@@ -22,6 +23,9 @@ constexpr double LeastCycles = 20000;
 constexpr int64_t ShortestRowBytes = 1024;
 /// Shares for each thread, where the iterations differ in their work.
 constexpr int64_t UnevenParts = 8;
+/// Of the work in a loop, what must be on threads that start anew in each of
+/// its iterations. The rest would fetch their results from other cores.
+constexpr double LeastShare = 0.7;
 
 using Loops = SmallVector<const TreeNode *, 4>;
 
@@ -120,11 +124,22 @@ static bool mayStartAt(const TreeNode &Top, const Model &M) {
                  }) &&
          all_of(Top.Statements, [&](const TreeNode *Statement) {
            return none_of(Statement->Loops, std::mem_fn(&TreeNode::Parallel)) &&
+                  !setsErrno(*Statement) &&
                   none_of(Statement->Place.Facts->Accesses,
                           [&](const AccessFacts &Access) {
                             return M.Env->Windows.lookup(Access.Array);
                           });
          });
+}
+
+static bool leavesLittle(const TreeNode &Outer, const SiteShares &Shares) {
+  double All = 0, Shared = 0;
+  for (const TreeNode *Statement : Outer.Statements) {
+    All += Shares.instances(*Statement);
+    if (any_of(Statement->Loops, std::mem_fn(&TreeNode::startsThreads)))
+      Shared += Shares.instances(*Statement);
+  }
+  return Shared >= LeastShare * All;
 }
 
 Outcome moves::teams(LoopTree &Tree) {
@@ -139,14 +154,25 @@ Outcome moves::teams(LoopTree &Tree) {
     if (Divided.empty() && !Top->Vectors)
       continue;
     auto Threads = std::make_shared<Team>(*Top, Divided, M);
-    const TreeNode *Named =
-        Top->Vectors ? Top : Threads->loopOf(deepestIn(*Top));
-    if (Limit.exceeded() || !Threads->isComplete() ||
-        !M.Log.admit(
-            ForwardingAction::onLoop(ActionKind::Parallel, Named->origin())))
-      continue;
     chooseShares(*Threads, *Top, M);
-    Top->Threads = Threads;
+    if (!Limit.exceeded() && Threads->isComplete())
+      Top->Threads = Threads;
+  }
+  SiteShares Shares(Tree);
+  for (TreeNode *Top : Tree.AllLoops) {
+    if (!Top->Threads)
+      continue;
+    const TreeNode *Named =
+        Top->Vectors ? Top : Top->Threads->loopOf(deepestIn(*Top));
+    auto Action =
+        ForwardingAction::onLoop(ActionKind::Parallel, Named->origin());
+    if (Top->depth() && !M.Forced &&
+        !leavesLittle(*Top->Loops.back(), Shares)) {
+      Action.Why = Refusal::NotFaster;
+      M.Log.record(Action);
+    }
+    if (Action.refused() || !M.Log.admit(Action))
+      Top->Threads.reset();
   }
   return {};
 }

@@ -29,6 +29,9 @@ static void proveDivisible(Prover &P, const Team &Threads, const TreeNode &Top,
   }
   if (Found != 1 && !(Top.Vectors && Threads.Divided.empty()))
     P.refute(Statement, 0, &Threads, ", but not in one divided loop");
+  if (setsErrno(Statement))
+    P.refute(Statement, 0, &Threads,
+             ", and may set the errno of another thread");
   for (auto [Index, Access] : enumerate(Statement.Place.Facts->Accesses))
     if (P.M.Env->Windows.lookup(Access.Array) ||
         (Access.MA->isWrite() && !Access.Array->isArrayKind()))

@@ -37,7 +37,8 @@ class Result:
     run_seconds: dict[str, float] = field(default_factory=dict)
     checksums: dict[str, str] = field(default_factory=dict)
     untouched: list[str] = field(default_factory=list)
-    as_baseline: bool = False
+    # Builds whose object code is that of "forward".
+    as_forward: list[str] = field(default_factory=list)
 
     def add_time(self, name: str, seconds: float) -> None:
         self.run_seconds[name] = min(seconds, self.run_seconds.get(name, seconds))
@@ -51,13 +52,13 @@ class Result:
     def ratios(self) -> dict[str, float]:
         """The plugin's speed over that of the clean spelling, and of another build of it."""
         times = self.run_seconds
-        names = [name for name in ("clean", "baseline", "OpenBLAS") if name in times and "forward" in times]
-        same = ["baseline"] * self.as_baseline
-        found = {name: 1.0 if name in same else times[name] / times["forward"] for name in names}
-        if "forward-threads" in times and "forward" in times:
-            same_code = {"forward", "forward-threads"} <= set(self.untouched)
-            found["one thread"] = 1.0 if same_code else times["forward"] / times["forward-threads"]
-        return found
+        pairs = {name: (name, "forward") for name in ("clean", "baseline", "OpenBLAS")}
+        pairs["one thread"] = ("forward", "forward-threads")
+        return {
+            label: 1.0 if {old, new} <= set(self.as_forward) else times[old] / times[new]
+            for label, (old, new) in pairs.items()
+            if old in times and new in times
+        }
 
 
 def mllvm(*options: str) -> list[str]:
@@ -131,7 +132,7 @@ def measure(program: Program, configs: dict[str, list[str]], rounds: int, jobs: 
         result.compile_seconds = dict(zip(builds, times))
         objects = {name: Path(folder, name, "program.o").read_bytes() for name in configs}
         result.untouched = [name for name in configs if objects[name] == objects["O3"]]
-        result.as_baseline = "baseline" in objects and objects["baseline"] == objects.get("forward")
+        result.as_forward = [name for name in configs if objects[name] == objects.get("forward")]
         for turn in range(rounds):
             for name in builds:
                 if turn and program.is_dense and name == "O3":
