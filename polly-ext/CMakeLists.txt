@@ -8,6 +8,8 @@ set_target_properties(PollyForward PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   VISIBILITY_INLINES_HIDDEN ON)
 target_link_libraries(PollyForward PRIVATE IslUtils PollyForwardFlags)
+# Fewer symbols to look up each time that a compiler loads it.
+target_link_options(PollyForward PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 target_precompile_headers(PollyForward PRIVATE Support/Common.h)
 target_compile_definitions(PollyForward PRIVATE
   POLLY_FORWARD_VERSION="${PROJECT_VERSION}")

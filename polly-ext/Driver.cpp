@@ -2,13 +2,16 @@
 
 #include "polly-ext/Driver.h"
 #include "polly-ext/CodeGen/CodeGen.h"
+#include "polly-ext/CodeGen/Finish.h"
 #include "polly-ext/CodeGen/Packs.h"
 #include "polly-ext/Lift/Lift.h"
+#include "polly-ext/Model/FixedCalls.h"
 #include "polly-ext/Model/Gate.h"
 #include "polly-ext/Plan/Files.h"
 #include "polly-ext/Prepare/Addresses.h"
 #include "polly-ext/Prepare/Draft.h"
 #include "polly-ext/Prepare/Prepare.h"
+#include "polly-ext/Prepare/Restart.h"
 #include "polly-ext/Regions.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Sweeps/Sweeps.h"
@@ -67,8 +70,9 @@ void PollyForwardPass::cleanUp(Function &F, FunctionAnalysisManager &FAM,
   FunctionPassManager Values, Passes;
   Values.addPass(SROAPass(SROAOptions::ModifyCFG));
   Values.addPass(EarlyCSEPass(true));
-  Values.addPass(SimplifyCFGPass());
   Values.run(F, FAM);
+  hoistFixedCalls(F, FAM);
+  FAM.invalidate(F, SimplifyCFGPass().run(F, FAM));
 
   turnBranchesIntoSelects(F, FAM, Log);
   packLanes(F, FAM, Log);
@@ -132,6 +136,14 @@ bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
                      optimizeRegions(Copy, FAM, Steps, Log, Changed);
     if (!Generated && !(Prepared && Steps.Custom))
       return false;
+    if (BranchInst *Fork = findFork(Copy);
+        Fork &&
+        count_if(Log.Scops,
+                 [](const ScopRecord &Record) {
+                   return !Record.Result.refused();
+                 }) == 1 &&
+        restartIfSmaller(*Fork, F))
+      FAM.invalidate(Copy, PreservedAnalyses::none());
     // Invalid IR would be miscompiled in silence; the original is still whole.
     // No pass may run on it either, so it is checked before and after ours.
     auto AllValid = [&] { return isValid(&Copy) && all_of(Changed, isValid); };

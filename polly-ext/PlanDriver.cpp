@@ -11,11 +11,12 @@ PlanDriver::PlanDriver(Model &M)
     : M(M), Original(M), Files(M), Given(Files.import()) {
   // A text that says how its loops run, and not that it is in vector lanes, has
   // the check of a search that looks for none.
+  bool OwnThreads = Given && Given->has("threads") && !Given->has("teams");
   if (Given && !Given->has("vectors") &&
-      (Given->has("jams") || Given->has("registers")))
+      (Given->has("jams") || Given->has("registers") ||
+       (OwnThreads && M.Env->Threads)))
     M.Env->Vectors = false;
-  if (Given && Given->has("threads") && !Given->has("teams"))
-    M.Env->Teams = false;
+  M.Env->Teams &= !OwnThreads;
 }
 
 Outcome PlanDriver::judge(function_ref<Verdict()> Prove) {

@@ -5,6 +5,7 @@
 #include "polly-ext/Extension.h"
 #include "polly-ext/Forward/Forward.h"
 #include "polly-ext/Model/Environment.h"
+#include "polly-ext/Model/FixedCalls.h"
 #include "polly-ext/Model/Library.h"
 #include "polly-ext/Model/Reductions.h"
 #include "polly-ext/Order/Order.h"
@@ -41,7 +42,7 @@ public:
 
   Refusal refineModel();
   void removeScalars();
-  Outcome schedule();
+  Outcome schedule(const TargetLibraryInfo &TLI);
   Outcome generate(RegionInfo &RI, SmallVectorImpl<Function *> &Outlined);
 
 private:
@@ -62,6 +63,7 @@ private:
   DependenceAnalysis::Result Dependences;
   /// Set when scheduling begins.
   std::optional<PlanDriver> Plan;
+  std::optional<FixedCalls> Once;
   bool Simple = false, Broken = false;
 };
 
@@ -199,9 +201,11 @@ static SmallVector<isl::map> accessRelations(Scop &S) {
   return Relations;
 }
 
-Outcome ScopDriver::schedule() {
+Outcome ScopDriver::schedule(const TargetLibraryInfo &TLI) {
   extend(ExtensionPoint::BeforeScheduling);
   Plan.emplace(M);
+  if (M.Env->Vectors)
+    Once.emplace(M, TLI);
   if (Steps.runs(Step::Order)) {
     findExactReductions(M);
     // A reordered reduction passes on other partial results.
@@ -279,7 +283,7 @@ Outcome optimizeScop(Model &M, RegionInfo &RI, const TargetLibraryInfo &TLI,
   if (Refusal Why = Driver.refineModel(); Why != Refusal::None)
     return Why;
   Driver.removeScalars();
-  if (Outcome Scheduled = Driver.schedule(); Scheduled.refused())
+  if (Outcome Scheduled = Driver.schedule(TLI); Scheduled.refused())
     return Scheduled;
   return Driver.generate(RI, Outlined);
 }

@@ -3,6 +3,7 @@
 #include "polly-ext/Analysis/StatementFacts.h"
 #include "polly-ext/Analysis/ProgramOrder.h"
 #include "polly-ext/Analysis/TripCounts.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly/Simplify.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -222,7 +223,8 @@ StatementFacts::StatementFacts(ScopStmt &Statement, const isl::space &Params)
   Instructions = Code.size();
   for (Instruction *Inst : Code) {
     if (auto *Call = dyn_cast<CallInst>(Inst))
-      Vectorizable &= isTriviallyVectorizable(Call->getIntrinsicID());
+      Vectorizable &= isTriviallyVectorizable(Call->getIntrinsicID()) ||
+                      Call->hasMetadata(FixedCallMark);
     Vectorizable &= !Inst->isIntDivRem() || isa<Constant>(Inst->getOperand(1));
   }
   Blocks Avoidable = findAvoidable(Code, *this);

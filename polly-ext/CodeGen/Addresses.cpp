@@ -116,11 +116,12 @@ void Generator::annotate(Instruction &Inst, const AccessFacts &Access) {
     Inst.setMetadata(LLVMContext::MD_access_group, Active->AccessGroup);
 }
 
+/// Each share has one, so that nothing rests on which thread runs it.
 Value *Generator::ownCopy(const ArrayHandle &Handle) {
   Value *First = fetch(Handle.Base);
   return Worker.Loop
              ? Builder.CreatePtrAdd(
-                   First, Builder.CreateMul(Worker.Number, fetch(Handle.Apart)))
+                   First, Builder.CreateMul(Worker.Share, fetch(Handle.Apart)))
              : First;
 }
 

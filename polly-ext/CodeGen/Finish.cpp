@@ -7,10 +7,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/CodeGen/Finish.h"
+#include "polly-ext/CodeGen/Bases.h"
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/Model/Environment.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -22,6 +24,18 @@ void markNewCode(const Model &M, IRBuilderBase &Builder) {
   if (!M.Env->Worthwhile.empty())
     Builder.CreateIntrinsic(Intrinsic::sideeffect, {})
         ->setMetadata(StartMetadata, MDNode::get(Builder.getContext(), {}));
+}
+
+BranchInst *findFork(Function &F) {
+  for (Instruction &Inst : instructions(F))
+    if (BasicBlock *Before = Inst.hasMetadata(StartMetadata)
+                                 ? Inst.getParent()->getSinglePredecessor()
+                                 : nullptr)
+      if (auto *Fork = dyn_cast<BranchInst>(Before->getTerminator());
+          Fork && Fork->isConditional() &&
+          Fork->getSuccessor(0) == Inst.getParent())
+        return Fork;
+  return nullptr;
 }
 
 /// Whether \p Inst means the same in another function. Later passes may have
@@ -148,6 +162,12 @@ bool finishNewCode(Module &M, ModuleAnalysisManager &MAM) {
     Changed |=
         L && findOptionMDForLoop(L, PlannedAttribute) && splitGather(*Gather);
   }
+  for (Function &F : M)
+    if (any_of(F, [](BasicBlock &BB) {
+          MDNode *Id = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
+          return Id && findOptionMDForLoopID(Id, EmittedAttribute);
+        }))
+      Changed |= hideBases(F, FAM);
   for (Value *Call : callsOf(M, Intrinsic::sideeffect))
     if (auto *Start = dyn_cast_or_null<Instruction>(Call);
         Start && Start->hasMetadata(StartMetadata)) {

@@ -12,6 +12,9 @@ namespace pollyforward {
 /// going to run the original.
 void markNewCode(const Model &M, IRBuilderBase &Builder);
 
+/// The first branch to code that has this note; null if there is none.
+BranchInst *findFork(Function &F);
+
 /// For after the vectorisers. Returns whether it changed the module.
 bool finishNewCode(Module &M, ModuleAnalysisManager &MAM);
 

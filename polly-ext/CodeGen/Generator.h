@@ -127,8 +127,6 @@ private:
     const TreeNode *Loop = nullptr;
     const Position *At = nullptr;
     function_ref<void(const Position &)> Body;
-    /// Of the running thread, if storage depends on it.
-    Value *Number = nullptr;
     /// In a team: which share of how many, and its counters.
     Value *Share = nullptr, *Shares = nullptr;
     Value *First = nullptr, *Last = nullptr;

@@ -16,8 +16,8 @@ namespace pollyforward {
 /// Whether each thread has storage of its own for the array.
 bool isPerThread(const ScratchLayout &Layout);
 
-/// Whether threads may need storage of their own on the heap.
-bool hasTeam(const LoopTree &Tree);
+/// Whether the shares of the team at \p Top need heap storage of their own.
+bool needsCopies(const LoopTree &Tree, const TreeNode &Top);
 
 class Guard {
 public:

@@ -4,6 +4,7 @@
 #include "polly-ext/CodeGen/LoopEmitter.h"
 #include "polly-ext/CodeGen/Packs.h"
 #include "polly-ext/CodeGen/RegisterFile.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Plan/Team.h"
 #include "polly-ext/Prepare/Survey.h"
 #include "polly/CodeGen/LoopGenerators.h"
@@ -66,12 +67,21 @@ void LoopEmitter::emitCounted(Range Iterations, Value *Step,
   SmallVector<Metadata *> Parts{nullptr};
   if (DILocation *Loc = Builder.getCurrentDebugLocation())
     Parts.push_back(Loc);
-  append_values(Parts, hint(DoneAttribute), hint("llvm.loop.mustprogress"));
+  append_values(Parts, hint(DoneAttribute), hint(EmittedAttribute),
+                hint("llvm.loop.mustprogress"));
   append_range(Parts, Hints);
   MDNode *Id = MDNode::getDistinct(Builder.getContext(), Parts);
   Id->replaceOperandWith(0, Id);
   Latch->setMetadata(LLVMContext::MD_loop, Id);
   Body(Counter);
+  // No later pass has a use for the trip count of an outer loop, and many would
+  // spend long on it.
+  if (!G.GenLI->getLoopFor(Counter->getParent())->isInnermost()) {
+    IRBuilder<> End(Latch);
+    Latch->setOperand(
+        0, End.CreateIntrinsic(Intrinsic::expect, End.getInt1Ty(),
+                               {Latch->getOperand(0), End.getTrue()}));
+  }
   Builder.SetInsertPoint(Next->getParent(), Next->getIterator());
 }
 
@@ -138,6 +148,9 @@ SmallVector<Metadata *> LoopEmitter::hintsFor(const PlanNode &Loop,
     Hints.push_back(hint("llvm.loop.unroll.disable"));
   if (!Loop.Hints.MayVectorize)
     Hints.push_back(hint("llvm.loop.isvectorized", Number(1)));
+  if (Loop.Hints.Masked)
+    Hints.push_back(hint("llvm.loop.vectorize.predicate.enable",
+                         ConstantAsMetadata::get(Builder.getTrue())));
   if (Loop.Hints.Interleave)
     Hints.push_back(
         hint("llvm.loop.interleave.count", Number(Loop.Hints.Interleave)));

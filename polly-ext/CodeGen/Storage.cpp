@@ -11,6 +11,7 @@
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Library.h"
 #include "polly-ext/Support/Options.h"
+#include "polly-ext/Vectors/VectorNest.h"
 #include "llvm/IR/InstIterator.h"
 
 namespace pollyforward {
@@ -31,12 +32,20 @@ bool isPerThread(const ScratchLayout &Layout) {
   return any_of(Layout.Scope, std::mem_fn(&TreeNode::startsThreads));
 }
 
-bool hasTeam(const LoopTree &Tree) {
-  return any_of(Tree.AllLoops, [](const TreeNode *Loop) {
-    return Loop->Threads ||
-           (Loop->Vectors &&
-            any_of(Loop->Loops, std::mem_fn(&TreeNode::Parallel)));
-  });
+static bool hasTeam(const LoopTree &Tree) {
+  return any_of(Tree.AllLoops,
+                [](const TreeNode *Loop) { return Loop->Threads != nullptr; });
+}
+
+bool needsCopies(const LoopTree &Tree, const TreeNode &Top) {
+  return any_of(Top.Statements,
+                [](const TreeNode *Statement) {
+                  const TreeNode *Nest = vectorNestAround(*Statement);
+                  return Nest && Nest->Vectors->hasPanels();
+                }) ||
+         any_of(Tree.Layouts, [&](const ScratchLayout &Layout) {
+           return !Layout.fitsStack() && is_contained(Layout.Scope, &Top);
+         });
 }
 
 Value *Generator::allocateOnStack(const ScratchLayout &Layout) {

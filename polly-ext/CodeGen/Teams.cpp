@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "polly-ext/CodeGen/Guard.h"
 #include "polly-ext/CodeGen/LoopEmitter.h"
 #include "polly-ext/Model/Library.h"
 #include "polly-ext/Plan/Team.h"
@@ -51,7 +52,9 @@ void LoopEmitter::emitTeam(const PlanNode &Node, const Position &At) {
     First = Near(Threads.First);
     Value *All = max(plus(Builder.CreateNSWSub(Near(Threads.Last), First), 1),
                      Number(1));
-    Shares = max(min(Builder.CreateMul(Most, Number(Threads.Parts)),
+    // The heap has as many copies as there are threads.
+    int64_t Parts = needsCopies(G.Tree, Top) ? 1 : Threads.Parts;
+    Shares = max(min(Builder.CreateMul(Most, Number(Parts)),
                      Builder.CreateUDiv(All, Number(Threads.Shortest))),
                  Number(1));
     Length = Builder.CreateMul(Cover(Cover(All, Shares), Number(Threads.Unit)),

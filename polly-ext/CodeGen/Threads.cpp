@@ -109,8 +109,6 @@ void Generator::resume(isl_ast_node *Node) {
   Position Inside = *Worker.At;
   for (auto [Loop, Counter] : zip(Inside.Loops, Inside.Counters))
     Counter = IDToValue[Loop->Iterator.get()];
-  if (hasTeam(Tree))
-    Worker.Number = emitThreadNumber(Builder);
   // No thread writes a scalar, and a copy of its own can become a register.
   for (const ScopArrayInfo *Array : scalarsIn(*Worker.Loop))
     ValueMap[&*ScalarMap[Array]] =

@@ -156,6 +156,31 @@ bool Lift::mayGain() {
   return false;
 }
 
+/// Whether \p Phi steps by arithmetic on itself alone, and not as a counter
+/// does.
+static bool generatesNumbers(PHINode &Phi, const Loop &L, ScalarEvolution &SE) {
+  if (!Phi.getType()->isIntegerTy() || !L.getLoopLatch() ||
+      !isa<SCEVUnknown>(SE.getSCEV(&Phi)))
+    return false;
+  SmallSetVector<Value *, 8> Slice;
+  Slice.insert(Phi.getIncomingValueForBlock(L.getLoopLatch()));
+  for (unsigned Next = 0; Next < Slice.size(); ++Next)
+    if (auto *Step = dyn_cast<BinaryOperator>(Slice[Next]))
+      Slice.insert_range(Step->operand_values());
+    else if (Slice[Next] != &Phi && !isa<ConstantInt>(Slice[Next]))
+      return false;
+  return Slice.contains(&Phi) && any_of(Slice, [](Value *V) {
+           return isa<MulOperator, ShlOperator>(V);
+         });
+}
+
+/// A loop that draws pseudo-random numbers keeps its order and stays scalar.
+static bool drawsNumbers(Loop &L, ScalarEvolution &SE) {
+  return L.isInnermost() && any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
+           return generatesNumbers(Phi, L, SE);
+         });
+}
+
 unsigned Lift::cost() const {
   unsigned Sum = 0;
   for (const Place &Each : Arrays.Places)
@@ -232,6 +257,12 @@ Outcome Lift::run(const Pipeline &Steps,
       ScopRecord &Record = Log.beginScop(*Polly.Regions.getTopLevelRegion());
       Record.Loc = Loc;
       std::unique_ptr<Scop> S;
+      bool Forced = UserSettings::read().ProcessUnprofitable ||
+                    !Steps.runs(PassPhase::PruneUnprofitable);
+      // Its record stays, for the numbers in the names of plans.
+      if (!Forced && !options::given("polly-forward-import-plan") &&
+          drawsNumbers(*Read.Top, State.SE))
+        return Record.Result = Refusal::NotFaster;
       Result = Log.timed("model",
                          [&] { return modelCleanNest(Nest, Polly, FAM, S); });
       if (Result.refused()) {
@@ -240,9 +271,7 @@ Outcome Lift::run(const Pipeline &Steps,
       }
       Sets Isl(*S, Read, Arrays, Nest);
       TargetTransformInfo &TTI = FAM.getResult<TargetIRAnalysis>(*Nest.Code);
-      Model M(*S, Steps, Log, TTI,
-              UserSettings::read().ProcessUnprofitable ||
-                  !Steps.runs(PassPhase::PruneUnprofitable));
+      Model M(*S, Steps, Log, TTI, Forced);
       M.Env->Host = &Real;
       M.Env->Borders.insert_range(Nest.Borders);
       describeStrides(M, Arrays, Nest);

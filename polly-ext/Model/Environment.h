@@ -37,6 +37,11 @@ struct LateCondition {
   std::function<Value *(IRBuilderBase &)> Emit;
 };
 
+/// On each loop that we emit or copy, and on a call that need run only once in
+/// its loop.
+constexpr char EmittedAttribute[] = "polly-forward.emitted",
+               FixedCallMark[] = "polly-forward.fixed";
+
 struct NestPrice;
 
 struct Environment {
@@ -58,6 +63,10 @@ struct Environment {
   /// chosen for one.
   bool Vectors = true;
   DenseSet<const ScopStmt *> InLanes;
+  /// { From[] -> To[] } as the search for an order found them. They hold for as
+  /// long as Model::Known is DependencesUnder, and no access is redirected.
+  std::vector<std::tuple<ScopStmt *, ScopStmt *, isl::map>> Dependences;
+  isl::set DependencesUnder;
   /// What the nest costs as written; null until it is estimated.
   std::shared_ptr<const NestPrice> AsWritten;
   /// Tested before the rest of the run-time check.

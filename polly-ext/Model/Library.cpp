@@ -88,12 +88,6 @@ static CallInst *callLibrary(IRBuilderBase &Builder, StringRef Name,
   return Call;
 }
 
-Value *emitThreadNumber(IRBuilderBase &Builder) {
-  return Builder.CreateZExt(
-      callLibrary(Builder, "omp_get_thread_num", Builder.getInt32Ty(), {}),
-      Builder.getInt64Ty());
-}
-
 Value *emitErrnoAddress(IRBuilderBase &Builder) {
   const Module &M = *Builder.GetInsertBlock()->getModule();
   assert(canFindErrno(M));

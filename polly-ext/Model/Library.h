@@ -14,10 +14,8 @@ Outcome whyNoHeap(const Function &F, const TargetLibraryInfo &TLI);
 /// Whether \p F can call an OpenMP runtime.
 bool hasThreads(const Function &F, const TargetLibraryInfo &TLI);
 
-/// The most threads that a loop started here can get, and the number of the
-/// running one. Both are 64 bits wide.
+/// The most threads that a loop started here can get, in 64 bits.
 Value *emitMostThreads(IRBuilderBase &Builder);
-Value *emitThreadNumber(IRBuilderBase &Builder);
 
 /// Whether emitErrnoAddress may be used in \p M.
 bool canFindErrno(const Module &M);

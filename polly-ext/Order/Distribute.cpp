@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Order/Search.h"
+#include "polly-ext/Support/Options.h"
 
 namespace pollyforward::order {
 
@@ -102,7 +103,8 @@ Choice Search::fuseRun(ArrayRef<Choice> Run, const Loop *L,
     if (Choice Fused = makeLoop(Members, Open);
         Fused.Cycles <= Apart * FusionAllowance)
       return Fused;
-    if (any_of(Run, [&](const Choice &Part) {
+    if (options::pollyFlag("polly-tiling") &&
+        any_of(Run, [&](const Choice &Part) {
           const Nest &Top = Part.Nests.front();
           return (Top.InLanes || Top.Tile) && leadingLoop(Top) == L &&
                  sumsInScratch(Top, Members.front().Dims.size() - 1);

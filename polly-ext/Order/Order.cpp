@@ -147,6 +147,15 @@ bool ScheduleBuilder::admit(std::vector<Nest> &Nests) {
   });
 }
 
+static void remember(Model &M, ArrayRef<Actor> Actors,
+                     const DependenceSet &Found) {
+  M.Env->DependencesUnder = M.Known;
+  M.Env->Dependences.clear();
+  for (const Dependence &D : Found.list())
+    M.Env->Dependences.emplace_back(Actors[D.From].Facts->Stmt,
+                                    Actors[D.To].Facts->Stmt, D.Pairs);
+}
+
 void chooseLoopOrder(Model &M) {
   ProgramOrder Order = M.order();
   if (!Order.isOriginal() || Order.statements().empty())
@@ -162,6 +171,8 @@ void chooseLoopOrder(Model &M) {
     Budget Limit(M.S.getIslCtx(), options::stepBudget());
     std::vector<Actor> Actors = findActors(M, Order);
     DependenceSet Dependences(Actors, Order, &M);
+    if (!Limit.exceeded() && M.Env->Reorderable.empty())
+      remember(M, Actors, Dependences);
     std::vector<Nest> Nests;
     if (!Limit.exceeded())
       Nests = searchLoopOrder(M, Actors, Dependences);

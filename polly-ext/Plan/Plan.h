@@ -18,6 +18,8 @@ struct LoopHints {
   bool MayUnroll = false, MayVectorize = true;
   /// Vectors in flight; zero leaves it to LLVM.
   unsigned Interleave = 0;
+  /// Whether the last vector runs under a mask, in the place of two more loops.
+  bool Masked = false;
   /// That no iteration touches in memory what another one writes.
   bool Independent = false;
 };

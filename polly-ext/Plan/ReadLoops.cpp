@@ -1,6 +1,7 @@
 //===- ReadLoops.cpp - Reading what a plan does with its loops ------------===//
 
 #include "isl-utils/Expressions.h"
+#include "polly-ext/Analysis/Subnormals.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Plan/Team.h"
 #include "polly-ext/Plan/Text.h"
@@ -258,6 +259,10 @@ void PlanReader::readRegisters(LoopTree &Tree) {
     Body.Width = File.flag(Entry, "vectorize", false) ? 2 : 1;
     Body.Independent = File.flag(Entry, "independent", false);
     Body.Packed = File.flag(Entry, "pack", false);
+    if (Body.Packed && any_of(Body.Sites, [&](const Site *Place) {
+          return vectorsMayFlush(*Place->Facts, M.Target);
+        }))
+      File.fail(Entry, "this target's vectors take subnormal numbers for zero");
     if (Body.Packed) {
       M.Log.record(ForwardingAction::onLoop(ActionKind::Pack, Loop->origin()));
       Body.PackRecord = M.Log.lastSerial();

@@ -1,9 +1,7 @@
 //===- Draft.cpp - A copy of a function to work on ------------------------===//
 
 #include "polly-ext/Prepare/Draft.h"
-#include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/Transforms/Utils/Cloning.h"
+#include "polly-ext/Prepare/Restart.h"
 
 namespace pollyforward {
 
@@ -20,20 +18,9 @@ Draft::Draft(Function &Original, FunctionAnalysisManager &FAM)
   Copy->copyAttributesFrom(&Original);
   Copy->copyMetadata(&Original, 0);
   Copy->takeName(&Original);
-  ValueToValueMapTy Values;
-  for (auto [Old, New] : zip(Original.args(), Copy->args())) {
+  for (auto [Old, New] : zip(Original.args(), Copy->args()))
     New.setName(Old.getName());
-    Values[&Old] = &New;
-  }
-  SmallVector<BasicBlock *> Blocks;
-  for (BasicBlock &BB : Original)
-    Values[&BB] = Blocks.emplace_back(
-        CloneBasicBlock(&BB, Values, "", Copy, nullptr, false));
-  remapInstructionsInBlocks(Blocks, Values);
-  // Debug records find their stores by these, in whichever function.
-  DenseMap<DIAssignID *, DIAssignID *> Assignments;
-  for (Instruction &Inst : instructions(Copy))
-    at::remapAssignID(Assignments, Inst);
+  copyBody(Original, *Copy);
 }
 
 void Draft::commit() {

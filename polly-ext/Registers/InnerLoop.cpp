@@ -1,6 +1,7 @@
 //===- InnerLoop.cpp - How an innermost loop is to run --------------------===//
 
 #include "polly-ext/Registers/InnerLoop.h"
+#include "polly-ext/Analysis/Subnormals.h"
 
 namespace pollyforward {
 
@@ -9,6 +10,10 @@ constexpr unsigned MinPackedLanes = 4;
 /// Whether, under the current plan, no lane waits for another in an iteration,
 /// and no load from memory waits for a store of its iteration.
 bool InnerLoop::canPack() const {
+  if (any_of(Sites, [&](const Site *Place) {
+        return vectorsMayFlush(*Place->Facts, M.Target);
+      }))
+    return false;
   if (!M.Steps.runs(Step::Cleanup) || Lanes.size() < MinPackedLanes ||
       !isPowerOf2_64(Lanes.size()) || any_of(Sites, [](const Site *Place) {
         return Place->Conditional || !Place->Facts->Vectorizable;

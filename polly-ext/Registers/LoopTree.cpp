@@ -153,6 +153,20 @@ std::unique_ptr<TreeNode> LoopTree::convert(const isl::ast_node &Ast,
   return Node;
 }
 
+/// Whether one subscript shows, without isl, that no later iteration of the
+/// loop at \p Depth comes \p To an element that an earlier one had \p From.
+static bool neverFollows(const std::optional<AffineList> &From,
+                         const std::optional<AffineList> &To, int Depth) {
+  return From && To && any_of(zip(*From, *To), [&](const auto &Pair) {
+           const auto &[Early, Late] = Pair;
+           if (!Early.parallelTo(Late) || Early.lastDim() > Depth)
+             return false;
+           int64_t Step = Early.dim(Depth),
+                   Gap = Early.Constant - Late.Constant;
+           return Step ? Gap % Step || Gap / Step < 1 : Gap != 0;
+         });
+}
+
 std::vector<LoopTree::Carried> LoopTree::carriedBy(const TreeNode &Loop) const {
   std::vector<Carried> Result;
   auto Statements = map_to_vector(
@@ -160,6 +174,10 @@ std::vector<LoopTree::Carried> LoopTree::carriedBy(const TreeNode &Loop) const {
   forEachConflict(Statements, [&](const Touch &A, const Touch &B) {
     TreeNode *From = Loop.Statements[A.Statement];
     TreeNode *To = Loop.Statements[B.Statement];
+    if (neverFollows(From->Place.subscripts(A.Access),
+                     To->Place.subscripts(B.Access),
+                     static_cast<int>(Loop.depth())))
+      return;
     isl::map Pairs = withDistance(
         conflictingRuns(From->Place.elements(A.Access),
                         To->Place.elements(B.Access), Loop.depth()),

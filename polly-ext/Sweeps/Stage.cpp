@@ -1,6 +1,7 @@
 //===- Stage.cpp - A schedule tree that is easy to edit -------------------===//
 
 #include "polly-ext/Sweeps/Stage.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Order/Nest.h"
 #include "isl/schedule.h"
 #include "isl/schedule_node.h"
@@ -150,6 +151,11 @@ ArrayRef<Edge> OpenEdges::list() {
   if (List)
     return *List;
   List.emplace();
+  if (!Outer && M.Env->DependencesUnder.get() == M.Known.get()) {
+    for (const auto &[From, To, Pairs] : M.Env->Dependences)
+      List->push_back({&M.facts(From), &M.facts(To), Pairs});
+    return *List;
+  }
   if (!Outer) {
     ProgramOrder Order(M.S, true);
     std::vector<Actor> Actors;

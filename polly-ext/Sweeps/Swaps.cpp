@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Sweeps/Swaps.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Prepare/Survey.h"
 #include "polly-ext/Support/Options.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -128,6 +129,9 @@ bool unrollSwaps(Function &F, FunctionAnalysisManager &FAM) {
   for (auto [L, Period] : Rotating) {
     simplifyLoop(L->getOutermostLoop(), &DT, &LI, &SE, &AC, nullptr, false);
     formLCSSARecursively(*L->getOutermostLoop(), DT, &LI, &SE);
+    for (Loop *Inner : L->getLoopsInPreorder())
+      if (Inner->isInnermost())
+        addStringMetadataToLoop(Inner, EmittedAttribute, 1);
     UnrollLoopOptions Options{};
     Options.Count = Period;
     Options.Runtime = Options.AllowExpensiveTripCount = true;

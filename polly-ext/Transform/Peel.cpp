@@ -9,7 +9,9 @@
 
 #include "isl-utils/Expressions.h"
 #include "polly-ext/Cost/Price.h"
+#include "polly-ext/Plan/Team.h"
 #include "polly-ext/Transform/Moves.h"
+#include "polly-ext/Vectors/VectorNest.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace pollyforward {
@@ -33,6 +35,7 @@ private:
   PlanNode expandGuard(const TreeNode &If, const Surroundings &At);
   PlanNode expandSpan(const TreeNode &Loop, const Surroundings &At);
   PlanNode peel(PlanNode::NodeKind Side, const TreeNode &Loop);
+  bool isMinor(const TreeNode &Loop) const;
   PlanNode iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,
                    const Surroundings &At);
 
@@ -72,6 +75,26 @@ PlanNode Peeler::expandGuard(const TreeNode &If, const Surroundings &At) {
   return Guard;
 }
 
+/// A target that can mask single bytes has registers for its masks.
+static bool hasCheapMasks(const Machine &Target, LLVMContext &Context) {
+  return Target.TTI.isLegalMaskedStore(
+      FixedVectorType::get(Type::getInt8Ty(Context), Target.VectorBytes),
+      Align(1), 0);
+}
+
+/// Whether another statement runs far more often than all in \p Loop, or it has
+/// only what the tiles of a vector nest leave over.
+bool Peeler::isMinor(const TreeNode &Loop) const {
+  constexpr double Far = 100;
+  const StatementFacts &Own = *deepestIn(Loop).Place.Facts;
+  return Own.Instances * Far < deepestIn(*Tree.Root).Place.Facts->Instances ||
+         any_of(
+             Tree.AllLoops,
+             [&](const TreeNode *Other) {
+               return Other->Vectors && Other->Vectors->Facts == &Own;
+             });
+}
+
 PlanNode Peeler::iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,
                          const Surroundings &At) {
   PlanNode Result(Kind, Loop);
@@ -89,6 +112,11 @@ PlanNode Peeler::iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,
     Result.Hints.MayUnroll = false;
     Result.Hints.Interleave = Plain ? 1 : 2;
   }
+  Result.Hints.Masked =
+      Result.Body->Width > 1 && (At.Rare || isMinor(Loop)) &&
+      hasCheapMasks(Tree.M.Target, Tree.M.S.getFunction().getContext());
+  if (Result.Hints.Masked)
+    Result.Hints.Interleave = 1;
   Result.Hints.MayVectorize =
       Result.Body->Width > 1 || !needsGathers(*Result.Body);
   Result.Hints.Independent = Result.Body->Independent;

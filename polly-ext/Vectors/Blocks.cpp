@@ -1,6 +1,7 @@
 //===- Blocks.cpp - The shape and the price of a vector nest --------------===//
 
 #include "polly-ext/Vectors/Blocks.h"
+#include "polly-ext/Analysis/Subnormals.h"
 #include "polly-ext/Model/Environment.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -205,7 +206,8 @@ double BlockPrice::operator()(const Situation &Case) const {
 bool mayRunInLanes(const StatementFacts &Facts, const Model &M) {
   return VectorLanes && M.Steps.runs(Step::Block) &&
          M.Steps.runs(Step::Registers) && M.Target.VectorBytes &&
-         M.Env->Vectors && none_of(seq(Facts.depth()), [&](unsigned Dim) {
+         M.Env->Vectors && !vectorsMayFlush(Facts, M.Target) &&
+         none_of(seq(Facts.depth()), [&](unsigned Dim) {
            return hasUnrollTransformation(
                       Facts.Stmt->getLoopForDimension(Dim)) &
                   TM_Disable;
@@ -261,8 +263,11 @@ bool chooseBlocks(VectorNest &Nest, const Model &M) {
   Type *Sum = Nest.Body.Terms[Nest.Body.Accumulators[0].Next].Source->getType();
   bool Masks = M.Target.TTI.isLegalMaskedStore(
       FixedVectorType::get(Sum, Nest.Width), Align(1), 0);
+  // A triangle has few rows only where it has few instances.
+  const TripCount *Lanes = Nest.Counts[Nest.Lane].get();
+  bool Triangular = Lanes && Lanes->Triangular;
   Nest.FewRows =
-      Masks && Nest.hasPanels() && Nest.Steps.size() == 1 &&
+      Masks && Nest.hasPanels() && !Triangular && Nest.Steps.size() == 1 &&
               Nest.readsAlong(Nest.Lane, M, [](const Term &) { return true; })
           ? Nest.Rows / 2
           : 0;

@@ -154,6 +154,7 @@ std::optional<unsigned> FoldReader::termFor(Value *V) {
 std::optional<Fold> Fold::read(const Site &Place) {
   const StatementFacts &Facts = *Place.Facts;
   if (!Facts.Stmt->isBlockStmt() || !Place.Instance || !Facts.depth() ||
+      Place.Instances.is_null() ||
       isl_map_dim(Place.Instances.get(), isl_dim_in) >=
           std::numeric_limits<LoopMask>::digits ||
       Facts.Instructions > MaxInstructions ||

@@ -2,6 +2,7 @@
 
 #include "polly-ext/Vectors/VectorNest.h"
 #include "isl-utils/Expressions.h"
+#include "polly-ext/Analysis/Subnormals.h"
 #include "polly-ext/Cost/Price.h"
 #include "llvm/Analysis/ValueTracking.h"
 
@@ -161,11 +162,11 @@ std::optional<VectorNest> VectorNest::at(const TreeNode &Top, const Model &M) {
   ArrayRef<TreeNode *> Loops =
       ArrayRef(Statement.Loops).drop_front(Top.depth());
   std::optional<Fold> Body = Fold::read(Statement.Place);
-  if (!Body)
+  if (!Body || vectorsMayFlush(*Statement.Place.Facts, M.Target))
     return std::nullopt;
   VectorNest Nest(Statement.Place, std::move(*Body));
   Nest.Lane = bit_width(Nest.Body.Points) - 1;
-  if (Nest.Lane == Top.depth() + 1)
+  if (Nest.Lane == Top.depth() + 1 && Nest.Body.Points >> Top.depth() & 1)
     Nest.Row = Top.depth();
   else if (Nest.Lane != Top.depth())
     return std::nullopt;

@@ -100,6 +100,9 @@ void proveVectors(Prover &P, const LoopTree &Tree, const TreeNode &Top) {
         (Loop->Threads && Loop->depth() > Top.depth()))
       return P.refute(Loop, "no loop of a vector nest, or around one, is "
                             "jammed, and no threads start inside it");
+  if (Top.Vectors->hasPanels() &&
+      any_of(Top.Loops, std::mem_fn(&TreeNode::Parallel)))
+    return P.refute(&Top, "only a team has a panel for each of its threads");
   proveSumsApart(P, Top);
   proveRowsHaveLanes(P, Top);
   proveStorage(P, Tree, Top);

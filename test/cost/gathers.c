@@ -1,7 +1,7 @@
 // LLVM packs the rows of a block of sums, and would fetch them with a gather.
 // REQUIRES: x86_64
-// RUN: %same %s -march=native | grep 'unrolled and jammed'
-// RUN: %clang %s -march=znver4 -S -emit-llvm -o - | FileCheck %s
+// RUN: %same %s -march=native -mllvm -polly-forward-vectors=false | grep 'unrolled and jammed'
+// RUN: %clang %s -march=znver4 -mllvm -polly-forward-vectors=false -S -emit-llvm -o - | FileCheck %s
 #include <stdio.h>
 
 // CHECK-LABEL: define {{.*}} @distances(

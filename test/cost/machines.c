@@ -1,5 +1,14 @@
 // The register block of a matrix product follows the target's registers.
 // DEFINE: %{plan} = %clang %s -S -o /dev/null -g -Rpass=polly-forward -fno-caret-diagnostics
+// RUN: %{plan} --target=x86_64-linux-gnu 2>&1 | grep 'in blocks of 4 by 4;'
+// RUN: %{plan} --target=x86_64-linux-gnu -march=x86-64-v3 2>&1 | grep 'in blocks of 6 by 8;'
+// RUN: %{plan} --target=x86_64-linux-gnu -march=znver4 2>&1 | grep 'in blocks of 8 by 24;'
+// RUN: %{plan} --target=aarch64-linux-gnu 2>&1 | grep 'in blocks of 8 by 6;'
+// RUN: %{plan} -DN=1000 2>&1 | grep 'packed panel' > %t
+// RUN: %{plan} -DN=1008 2>&1 | diff %t -
+
+// So does the block of jammed loops.
+// REDEFINE: %{plan} = %clang %s -S -o /dev/null -g -Rpass=polly-forward -fno-caret-diagnostics -mllvm -polly-forward-vectors=false
 // RUN: %{plan} --target=x86_64-linux-gnu 2>&1 | FileCheck %s -DI=3 -DK=3
 // RUN: %{plan} --target=x86_64-linux-gnu -march=x86-64-v3 2>&1 | FileCheck %s -DI=4 -DK=3
 // RUN: %{plan} --target=x86_64-linux-gnu -march=znver4 2>&1 | FileCheck %s -DI=4 -DK=6

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import affine
+import folds
 import frame
 import irregular
 import spelled
@@ -29,6 +30,7 @@ FAMILIES = [
     Family("deep", spelled.deep_kernel, 1),
     Family("long", spelled.long_kernel, 1),
     Family("sweeps", sweeps.kernel, 3),
+    Family("folds", folds.kernel, 2),
 ]
 
 

@@ -7,7 +7,7 @@ COUNTING = "-polly-forward-count"
 CHANCES = {
     "-polly-process-unprofitable": 0.6,
     "-polly-position=early": 0.2,
-    "-polly-parallel": 0.12,
+    "-polly-parallel": 0.2,
     "-polly-parallel-force": 0.3,
     "-polly-invariant-load-hoisting": 0.12,
     COUNTING: 0.5,

@@ -12,6 +12,20 @@ KERNEL(product) {
     }
 }
 
+KERNEL(update) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      for (int k = 0; k < n; k++)
+        C[i][j] += A[i][k] * B[k][j];
+}
+
+KERNEL(row_by_row) {
+  for (int i = 1; i < n; i++)
+    for (int j = 0; j < m; j++)
+      for (int k = 0; k < n; k++)
+        C[i][j] += A[i][k] * C[i - 1][j] * 0.03125;
+}
+
 KERNEL(running_sums) {
   for (int j = 0; j < m; j++) {
     double sum = x[j];

@@ -87,6 +87,17 @@ def jam_loop(text: str, dice: Random) -> str:
     return chosen_anew(text, text + "\n", "jams") + f"jams: [{jam}]\n"
 
 
+def run_in_lanes(text: str, dice: Random) -> str:
+    loop = dice.choice(re.findall(r"(L\d+): for", text))
+    nest = f"{{loop: {loop}, width: {dice.choice([2, 4])}, vectors: {dice.randint(1, 2)}, depth: 4}}"
+    return chosen_anew(text, text + "\n", "vectors") + f"vectors: [{nest}]\n"
+
+
+def change_panels(text: str, dice: Random) -> str:
+    accesses = dice.sample(range(4), dice.randint(1, 2))
+    return change(text, dice, r"(?<=panels: )\[[^]]*\]", lambda _: str(accesses))
+
+
 def drop_remainder(text: str, dice: Random) -> str:
     return change(text, dice, r"(?<=remainder: )true", lambda _: "false")
 
@@ -146,6 +157,8 @@ ALL: list[Mutation] = [
     swap_statements,
     change_skew,
     jam_loop,
+    run_in_lanes,
+    change_panels,
     drop_remainder,
     drop_parting,
     change_peel,

@@ -3,7 +3,7 @@
 #include "Inputs/arena.h"
 
 KERNEL void unrolled(int n, T *c, const T *a, const T *b) {
-  // CHECK-DAG: :[[@LINE+2]]:{{.*}} optimised: {{.*}}interchanged
+  // CHECK-DAG: :[[@LINE+2]]:{{.*}} optimised: {{.*}} vector lanes
   // CHECK-DAG: :[[@LINE+1]]: the new code ran: 1{{$}}
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {

@@ -4,7 +4,7 @@
 #include "Inputs/arena.h"
 
 KERNEL void product(int n, int m, int p, T **c, T **a, T **b) {
-  // CHECK-DAG: :[[@LINE+3]]:{{.*}} optimised: {{.*}}interchanged{{.*}} inspected row by row
+  // CHECK-DAG: :[[@LINE+3]]:{{.*}} optimised: {{.*}} inspected row by row{{.*}} vector lanes
   // CHECK-DAG: :[[@LINE+2]]: the new code ran: 4{{$}}
   // CHECK-DAG: :[[@LINE+1]]: the original ran because arrays or rows overlapped: 4
   for (int i = 0; i < n; i++)

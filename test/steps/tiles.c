@@ -1,4 +1,5 @@
 // RUN: %same %s | FileCheck %s
+// RUN: %same %s -mllvm -polly-forward-vectors=false | FileCheck %s
 // RUN: %clang %s -c -o %t.o -Rpass=polly-forward -mllvm -polly-tiling=false 2>&1 | not grep tiled
 #include <stdio.h>
 enum { N = 101, K = 271, M = 1100 };

@@ -1,0 +1,148 @@
+"""Random nests for vector lanes, panels, tiles of steps, and calls that leave their loop.
+
+Some differ from those in one detail: an operand that the nest writes, steps that follow
+the lanes, a second value for errno.
+"""
+
+import frame
+
+# n, m, p. Past a block's rows and lanes, a tile of steps, and a strip of rows.
+PRODUCTS = [(0, 3, 2), (3, 0, 2), (3, 2, 0), (1, 1, 1), (2, 70, 9), (7, 17, 5), (19, 67, 21), (9, 33, 270)]
+PRODUCTS += [(197, 9, 4), (8, 64, 16), (5, 530, 3)]
+TRIANGLES = [(0, 0), (1, 1), (5, 9), (48, 3), (49, 17), (59, 34), (99, 5)]
+
+
+class Folds(frame.Writer):
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.sum = self.pick(["double", "float", "float", "unsigned", "int", "unsigned short"])
+        self.floating = self.sum in frame.FLOATS
+        self.elements = [self.sum] * 4
+        self.flat = self.chance(0.5)
+        self.lengths = ["n"] * 4
+
+    def at(self, array: str, row: str, column: str) -> str:
+        if self.flat:
+            return f"X({array}[({row}) * {array}_row + {column}])"
+        return f"X({array}[{row}][{column}])"
+
+    def matrix(self, array: str, row: str, column: str, ends: dict[str, str], turn: float = 0.35) -> str:
+        if self.chance(turn):
+            row, column = column, row
+        self.lengths["ABCD".index(array)] = ends[column] + self.pick(["", "", " + 1"])
+        return self.at(array, row, column)
+
+    def update(self, target: str, left: str, right: str) -> str:
+        """Signed sums stay far from overflow."""
+        if self.sum == "unsigned short":
+            left = f"1u * {left}"
+        term = self.pick([f"{left} * {right}"] * 5 + [f"({left} + 1) * {right}", f"{left} * {right} + k % 4"])
+        forms = [f"{target} += {term};"] * 6 + [f"{target} -= {term};", f"{target} = {target} / 2 + {term};"]
+        forms += [f"{{ {self.sum} v = {left} + {right}; {target} = v < {target} ? v : {target}; }}"]
+        forms += [f"{target} += {left} > {right} ? {left} - {right} : {right} - {left};"]
+        forms += [f"if ({left} > 1) {target} += {right};"]
+        return self.pick(forms)
+
+    def loop(self, counter: str, start: str, end: str) -> str:
+        if self.chance(0.06):
+            return f"for (int {counter} = {end} - 1; {counter} >= {start}; {counter}--)"
+        return f"for (int {counter} = {start}; {counter} < {end}; {counter}++)"
+
+    def product(self) -> None:
+        self.shapes.add("products")
+        if self.sum in ("int", "unsigned") and self.chance(0.7):
+            self.shapes.add("narrow factors")
+            self.elements[1:3] = [self.pick(["signed char", "unsigned char", "short"]) for _ in "BC"]
+        ends = {"i": "n", "j": "m", "k": "p", "j + k": "m + p", "0": "1"}
+        lanes = self.pick([("0", "m")] * 5 + [("i", "m"), ("0", "least(i + 1, m)"), ("1", "m")])
+        steps = self.pick([("0", "p")] * 8 + [("0", "least(j, p)"), ("i", "p")])
+        loops = [self.loop("i", "0", "n"), self.loop("j", *lanes), self.loop("k", *steps)]
+        target = self.matrix("A", "i", "j", ends, 0.15)
+        left = self.matrix("B", *self.pick([("i", "k")] * 6 + [("0", "k")]), ends)
+        right = self.matrix("C", *self.pick([("k", "j")] * 6 + [("0", "j + k"), ("i", "j + k")]), ends)
+        if self.chance(0.08):
+            left = self.at("A", *self.pick([("i", "0"), ("i + 1", "j"), ("i", "j + 1"), ("k % 4", "j")]))
+        if self.chance(0.2):
+            ends["u"] = "2"
+            loops[2] += " for (int u = 0; u < 2 + p % 2; u++)"
+            right = f"({right} + {self.matrix('D', 'u', 'j', ends, 0)})"
+        elif self.chance(0.15):
+            second = self.update(self.matrix("D", "i", "j", ends, 0), right, left)
+            self.emit(f"{' '.join(loops)} {{ {self.update(target, left, right)} {second} }}")
+            return
+        if self.chance(0.5):
+            order = self.shuffled(loops) if lanes[1] == "m" and lanes[0] != "i" and steps == ("0", "p") else loops
+            self.emit(f"{' '.join(order)} {self.update(target, left, right)}")
+            return
+        result = self.pick(["sum", "sum", "sum > 1 ? sum : 1", f"{target} + sum"])
+        self.emit(f"{loops[0]} {loops[1]} {{")
+        self.emit(f"{self.sum} sum = {self.pick(['0', '0', target, self.at('D', '0', 'j')])};")
+        self.emit(f"{loops[2]} {self.update('sum', left, right)}")
+        self.emit(f"{target} = {result};")
+        self.emit("}")
+
+    def triangle(self) -> None:
+        self.shapes.add("factorisations")
+        if not self.floating:
+            self.sum, self.elements = "unsigned", ["unsigned"] * 4
+        small = " * 0.0078125f" * self.floating
+
+        def a(row: str, column: str) -> str:
+            if self.chance(0.03):
+                row, column = self.pick([(column, row), (f"{row} + 1", column), (row, f"{column} + 1")])
+            return self.at("A", row, column)
+
+        def divide(target: str, pivot: str) -> str:
+            return f"{target} /= 4 + {pivot};" if self.floating else f"{target} *= 1 | {pivot};"
+
+        rows, ij = "for (int i = 0; i < n; i++)", a("i", "j")
+        form = self.pick(["crout", "gauss", "cholesky", "solve", "multiply"])
+        if form in ("crout", "cholesky"):
+            step = f"{ij} -= {a('i', 'k')} * {a('k', 'j') if form == 'crout' else a('j', 'k')}{small};"
+            self.emit(f"{rows} {{")
+            pivot = divide(ij, a("j", "j"))
+            self.emit(f"for (int j = 0; j < i; j++) {{ for (int k = 0; k < j; k++) {step} {pivot} }}")
+            end = "n" if form == "crout" else "i + 1"
+            self.emit(f"for (int j = i; j < {end}; j++) for (int k = 0; k < i; k++) {step}")
+            self.emit("}")
+        elif form == "gauss":
+            self.emit("for (int k = 0; k < n; k++) for (int i = k + 1; i < n; i++) {")
+            self.emit(divide(a("i", "k"), a("k", "k")))
+            self.emit(f"for (int j = k + 1; j < n; j++) {ij} -= {a('i', 'k')} * {a('k', 'j')}{small};")
+            self.emit("}")
+        else:
+            self.lengths[0] = "m"
+            factor = self.at("B", *self.shuffled(["i", "k"]))
+            steps = "int k = 0; k < i" if form == "solve" else "int k = i + 1; k < n"
+            self.emit(f"{rows} for (int j = 0; j < m; j++) {{")
+            self.emit(f"for ({steps}; k++) {ij} -= {factor} * {a('k', 'j')}{small};")
+            self.emit(divide(ij, self.at("B", "i", "i")))
+            self.emit("}")
+
+    def normalise(self) -> None:
+        self.shapes.add("repeated calls")
+        self.sum = self.pick(frame.FLOATS)
+        self.elements, self.lengths = [self.sum] * 4, ["m"] * 4
+        calls = ["sqrt(#)"] * 3 + ["exp(# * 400)", "log(#)", "sin(#)", "sqrt(#) + exp(# * 400)"]
+        source = self.at(self.pick("BBBA"), "0", self.pick("iiiij"))
+        value = f"({self.pick(calls).replace('#', source)} + 2)"
+        guard = self.pick([""] * 4 + [f"if ({self.at('C', 'i', 'j')} > 2) ", "if (j > 3) "])
+        loops = [self.loop("i", "0", "n"), self.loop("j", "0", "m")]
+        loops = [self.loop("k", "0", "p % 3")] * self.chance(0.4) + self.pick([loops, loops, loops[::-1]])
+        self.emit(f"{' '.join(loops)} {guard}{self.at('A', 'i', 'j')} /= {value};")
+
+
+def kernel(seed: int) -> frame.Kernel:
+    nest = Folds(seed)
+    write = nest.pick([nest.product] * 7 + [nest.triangle] * 2 + [nest.normalise])
+    write()
+    overlap = nest.chance(0.3)
+    lines = [f"int {name}_row = {length};" for name, length in zip("ABCD", nest.lengths)]
+    parameters = ["int n, int m, int p"]
+    for name, element, length in zip("ABCD", nest.elements, nest.lengths):
+        pointer = f"*{'restrict ' * (not overlap)}{name}"
+        parameters.append(f"{element} {pointer if nest.flat else f'({pointer})[most({length}, 1)]'}")
+    cases: list[tuple[int, ...]] = [*TRIANGLES] if write == nest.triangle else [*PRODUCTS]
+    arguments = "n, m, p, a[0], a[1], a[2], a[3]"
+    body = lines * nest.flat + nest.lines
+    return frame.Kernel(nest.elements, ", ".join(parameters), arguments, body, cases, overlap, shapes=nest.shapes)

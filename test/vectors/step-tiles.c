@@ -1,0 +1,34 @@
+// The steps of a factorisation go in tiles, and the points beyond a tile in vector lanes.
+// RUN: %same %s -DLARGE | FileCheck %s
+// RUN: %same %s -DLARGE -march=native | FileCheck %s
+// RUN: %same %s -mllvm -polly-tiling=false | not grep tiled
+#include "check.h"
+
+KERNEL(elimination) {
+  if (m != 7) return;
+  // CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}} tiled{{.*}} vector lanes
+  for (int k = 0; k < n; k++)
+    for (int i = k + 1; i < n; i++) {
+      A[i][k] /= A[k][k] + 999;
+      for (int j = k + 1; j < n; j++) A[i][j] -= A[i][k] * A[k][j];
+    }
+}
+
+KERNEL(cholesky_rows) {
+  if (m != 7) return;
+  // CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}} tiled{{.*}} vector lanes
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < i; j++) {
+      for (int k = 0; k < j; k++) A[i][j] -= A[i][k] * A[j][k];
+      A[i][j] /= A[j][j] + 999;
+    }
+}
+
+// Each step reads a row that is still being updated.
+KERNEL(pivot_row_one_too_late) {
+  if (m != 7) return;
+  // CHECK-NOT: vector lanes
+  for (int k = 0; k < n; k++)
+    for (int i = k + 1; i < n; i++)
+      for (int j = k + 1; j < n; j++) A[i][j] -= A[i][k] * A[i - 1][j] / 999;
+}
