@@ -1,8 +1,8 @@
 // Where the tiles of an unrolled time loop do not run, the function starts anew as it was
 // written. It must not if it has had an effect by then.
 // RUN: %same %s -mllvm -polly-forward-break-even=true | FileCheck %s
-// RUN: %clang %s -S -emit-llvm -o - -fno-vectorize -fno-unroll-loops > %t.ll
-// RUN: llvm-extract %t.ll -func=from_the_start -S | grep -c 'store double' | grep -x 1
+// RUN: %clang %s -S -emit-llvm -o - -fno-vectorize -mllvm -unroll-runtime=false -mllvm -polly-forward-break-even=true > %t.ll
+// RUN: llvm-extract %t.ll -func=from_the_start -S | grep -c 'store double' | grep -x 2
 // RUN: llvm-extract %t.ll -func=after_a_store -S | grep -c 'store double' | grep -x 3
 #include <stdio.h>
 

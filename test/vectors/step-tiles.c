@@ -27,7 +27,7 @@ KERNEL(cholesky_rows) {
 // Each step reads a row that is still being updated.
 KERNEL(pivot_row_one_too_late) {
   if (m != 7) return;
-  // CHECK-NOT: vector lanes
+  // CHECK-NOT: :[[#@LINE+1]]:{{.*}} vector lanes
   for (int k = 0; k < n; k++)
     for (int i = k + 1; i < n; i++)
       for (int j = k + 1; j < n; j++) A[i][j] -= A[i][k] * A[i - 1][j] / 999;

@@ -7,14 +7,14 @@
 #include "check.h"
 
 KERNEL(panels) {
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} packed panel{{.*}} run in parallel
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} run in parallel{{.*}} packed panel
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++)
       for (int k = 0; k < n; k++) C[i][j] += A[i][k] * B[k][j];
 }
 
 KERNEL(triangle) {
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} packed panel{{.*}} run in parallel
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} run in parallel{{.*}} packed panel
   for (int i = 0; i < n; i++)
     for (int j = 0; j <= i; j++)
       for (int k = 0; k < m; k++) C[i][j] += A[i][k] * A[j][k];
