@@ -10,6 +10,7 @@
 #include "polly-ext/Cost/Cold.h"
 #include "polly-ext/Model/Gate.h"
 #include "polly-ext/Model/Trust.h"
+#include "polly-ext/Plan/Files.h"
 #include "polly-ext/Prepare/Explain.h"
 #include "polly-ext/Prepare/FlatIndices.h"
 #include "polly-ext/Prepare/Pragmas.h"
@@ -148,6 +149,12 @@ std::optional<Outcome> RegionDriver::attempt(Region &R,
   ScopRecord &Record = Log.beginScop(R);
   if (!Loops.empty())
     Record.Loc = userLocation(Loops.front()->getStartLoc());
+  // Its record stays, for the numbers in the names of plans.
+  uint64_t Cost = likelyCost(R, LI, SE);
+  if (!Work.Effort.mayRisk(Cost) && !Work.Everything &&
+      !hasImportedPlan(F, Log))
+    return Record.Result = {Refusal::NotWorthIt,
+                            "a higher -polly-forward-max-effort would help"};
   std::optional<Outcome> WhyNot;
   std::unique_ptr<Scop> S =
       Log.timed("model", [&] { return model(R, WhyNot); });
@@ -170,6 +177,8 @@ std::optional<Outcome> RegionDriver::attempt(Region &R,
   M.MayOverlap = findMayOverlap(*S, FAM.getResult<AAManager>(F));
   Record.Result = optimizeScop(M, Polly.Regions, TLI, TTI, Work.Outlined);
   Work.Generated |= !Record.Result.refused();
+  if (Record.Result.refused())
+    Work.Effort.waste(Cost);
   return Record.Result;
 }
 

@@ -7,7 +7,8 @@ namespace pollyforward {
 
 bool isFinal(const Outcome &Result) {
   return is_contained({Refusal::None, Refusal::NothingToGain,
-                       Refusal::NotFaster, Refusal::Disabled, Refusal::Cold},
+                       Refusal::NotFaster, Refusal::Disabled, Refusal::Cold,
+                       Refusal::NotWorthIt},
                       Result.Why);
 }
 

@@ -7,6 +7,7 @@
 #include "polly-ext/Model/Gate.h"
 #include "polly-ext/Model/Reductions.h"
 #include "polly-ext/Model/Trust.h"
+#include "polly-ext/Plan/Files.h"
 #include "polly-ext/Prepare/Allowance.h"
 #include "polly-ext/Prepare/Limits.h"
 #include "polly-ext/Prepare/Pragmas.h"
@@ -260,8 +261,8 @@ Outcome Lift::run(const Pipeline &Steps,
       bool Forced = UserSettings::read().ProcessUnprofitable ||
                     !Steps.runs(PassPhase::PruneUnprofitable);
       // Its record stays, for the numbers in the names of plans.
-      if (!Forced && !options::given("polly-forward-import-plan") &&
-          drawsNumbers(*Read.Top, State.SE))
+      if (!Forced && drawsNumbers(*Read.Top, State.SE) &&
+          !hasImportedPlan(*Nest.Code, Log))
         return Record.Result = Refusal::NotFaster;
       Result = Log.timed("model",
                          [&] { return modelCleanNest(Nest, Polly, FAM, S); });

@@ -36,8 +36,10 @@ Sets::Sets(Scop &S, Reading &R, const Layout &Arrays, CleanNest &Nest)
   for (const Place &Each : Arrays.Places)
     for (const Polynomial &Subscript : Each.Subscripts)
       addParameters(Subscript, Parameters);
+  size_t Before = S.getNumParams();
   S.addParams(Parameters);
-  S.realignParams();
+  if (S.getNumParams() != Before)
+    S.realignParams();
   for (auto &[StandIn, Meaning] : Nest.StandIns)
     if (Meaning.second == Role::Parameter)
       if (isl::id Id = S.getIdForParam(S.getSE()->getSCEV(StandIn));

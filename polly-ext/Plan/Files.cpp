@@ -53,12 +53,20 @@ static void complain(const Function &F, const Twine &Message) {
 
 bool PlanFiles::trusted() { return Trust; }
 
+static std::string nameOfLast(const Function &F, const Journal &Log) {
+  return prefixOf(F) + utostr(Log.Scops.size()) + Extension.str();
+}
+
+bool hasImportedPlan(const Function &F, const Journal &Log) {
+  return !ImportDir.empty() &&
+         sys::fs::exists(pathIn(ImportDir, nameOfLast(F, Log)));
+}
+
 PlanFiles::PlanFiles(Model &M) : M(M) {
   if (ExportDir.empty() && ImportDir.empty())
     return;
   Fingerprint = fingerprintOf(M);
-  Name = prefixOf(M.S.getFunction()) + utostr(M.Log.Scops.size()) +
-         Extension.str();
+  Name = nameOfLast(M.S.getFunction(), M.Log);
 }
 
 PlanReader *PlanFiles::import() {

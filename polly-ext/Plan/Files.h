@@ -32,6 +32,9 @@ private:
 /// those for \p F that are for no SCoP in \p Log.
 void reportUnusedPlans(const Function &F, const Journal &Log);
 
+/// Whether there is a file for the last region in \p Log.
+bool hasImportedPlan(const Function &F, const Journal &Log);
+
 } // namespace pollyforward
 
 #endif

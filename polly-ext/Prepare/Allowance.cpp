@@ -31,6 +31,12 @@ Allowance::Allowance(const Function &F)
             uint64_t{ForEachInstruction} * F.getInstructionCount()) *
            MaxEffort / 100) {}
 
+bool Allowance::mayRisk(uint64_t LikelyCost) const {
+  constexpr uint64_t Cheap = 150, Much = 600;
+  return LikelyCost * 100 <= Cheap * MaxEffort ||
+         Wasted * 100 <= Much * MaxEffort;
+}
+
 Outcome Allowance::spend(unsigned Cost) {
   bool TooMany = Models >= options::MaxScops;
   if (TooMany || Cost + ForEachModel > Left) {

@@ -1,6 +1,8 @@
 //===- Limits.cpp - What is known to make isl explode ---------------------===//
 
 #include "polly-ext/Prepare/Limits.h"
+#include "polly-ext/Analysis/ProgramOrder.h"
+#include "polly-ext/Prepare/Allowance.h"
 #include "polly-ext/Support/Options.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/IR/PatternMatch.h"
@@ -145,6 +147,11 @@ size_t Parameters::cases() const {
       Distinct.insert(std::move(Test));
   }
   return Distinct.size();
+}
+
+uint64_t likelyCost(const Region &R, LoopInfo &LI, ScalarEvolution &SE) {
+  uint64_t Count = Parameters(R, blocksInOrder(R), LI, SE).count();
+  return modellingCost(R, LI) * Count * Count / 4;
 }
 
 Outcome checkLimits(const Region &R, ArrayRef<BasicBlock *> Blocks,

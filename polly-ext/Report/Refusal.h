@@ -53,7 +53,9 @@
   X(NotPackable, "its body cannot be rebuilt as vectors")                      \
   X(BadPlan, "its imported plan is in error")                                  \
   X(Refuted, "the verifier refuted its plan")                                  \
-  X(Unproved, "the verifier could not prove its plan")
+  X(Unproved, "the verifier could not prove its plan")                         \
+  X(NotWorthIt, "it is costly to model, and such nests before it in its "      \
+                "function gained nothing")
 // clang-format on
 
 namespace pollyforward {
