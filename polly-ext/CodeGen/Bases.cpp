@@ -100,7 +100,7 @@ bool hideBases(Function &F, FunctionAnalysisManager &FAM) {
   DenseSet<Value *> Shared;
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (L->isInnermost() && L->getLoopPredecessor() &&
-        findOptionMDForLoop(L, EmittedAttribute))
+        findOptionMDForLoop(L, HideBasesAttribute))
       BaseHider(*L, FAM.getResult<ScalarEvolutionAnalysis>(F), Shared)
           .run(Edits);
   for_each(Shared, dropPoison);

@@ -165,7 +165,7 @@ bool finishNewCode(Module &M, ModuleAnalysisManager &MAM) {
   for (Function &F : M)
     if (any_of(F, [](BasicBlock &BB) {
           MDNode *Id = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
-          return Id && findOptionMDForLoopID(Id, EmittedAttribute);
+          return Id && findOptionMDForLoopID(Id, HideBasesAttribute);
         }))
       Changed |= hideBases(F, FAM);
   for (Value *Call : callsOf(M, Intrinsic::sideeffect))

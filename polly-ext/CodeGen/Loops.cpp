@@ -67,8 +67,7 @@ void LoopEmitter::emitCounted(Range Iterations, Value *Step,
   SmallVector<Metadata *> Parts{nullptr};
   if (DILocation *Loc = Builder.getCurrentDebugLocation())
     Parts.push_back(Loc);
-  append_values(Parts, hint(DoneAttribute), hint(EmittedAttribute),
-                hint("llvm.loop.mustprogress"));
+  append_values(Parts, hint(DoneAttribute), hint("llvm.loop.mustprogress"));
   append_range(Parts, Hints);
   MDNode *Id = MDNode::getDistinct(Builder.getContext(), Parts);
   Id->replaceOperandWith(0, Id);
@@ -177,10 +176,16 @@ void LoopEmitter::emitLoop(const PlanNode &Loop, const Position &At,
     std::optional<RegisterFile> Registers;
     if (Loop.Body)
       Registers.emplace(G, Source, *Loop.Body).seed(At, First, Last);
+    SmallVector<Metadata *> Hints = hintsFor(Loop, Group);
+    // Many rows would spill, where strength reduction steps from one to the
+    // next.
+    constexpr size_t FewLanes = 4;
+    if (!Loop.Body || Loop.Body->Lanes.size() <= FewLanes)
+      Hints.push_back(hint(HideBasesAttribute));
     emitCounted(Iterations,
                 Builder.getInt64(Loop.Kind == PlanNode::Blocks ? Source.Jam
                                                                : Source.Step),
-                hintsFor(Loop, Group), [&](Value *Counter) {
+                Hints, [&](Value *Counter) {
                   if (Registers)
                     Registers->beginIteration(Group);
                   emit(Loop.Children.front(), At.enter(Source, Counter));

@@ -1,6 +1,7 @@
 //===- VectorBlocks.cpp - Emitting a block of a vector nest ---------------===//
 
 #include "polly-ext/CodeGen/VectorBlocks.h"
+#include "polly-ext/Model/Environment.h"
 #include "llvm/Analysis/VectorUtils.h"
 
 namespace pollyforward {
@@ -36,7 +37,7 @@ BlockEmitter::BlockEmitter(Generator &G, const TreeNode &Top,
 void BlockEmitter::emitPlain(Range Iterations, Value *Step,
                              function_ref<void(Value *)> Body) {
   emitCounted(Iterations, Step,
-              {hint("llvm.loop.unroll.disable"),
+              {hint("llvm.loop.unroll.disable"), hint(HideBasesAttribute),
                hint("llvm.loop.isvectorized",
                     ConstantAsMetadata::get(Builder.getInt32(1)))},
               Body);

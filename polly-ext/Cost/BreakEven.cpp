@@ -214,7 +214,11 @@ void Contest::raiseCorner(std::optional<unsigned> Long) {
            ++Rungs) {
         SmallVector<int64_t, 4> Trips = corner(Long);
         Trips[Index] = Ladder[Each.Least + Rungs];
-        if (double Slope = (merit(Trips) - Now) / Rungs; Slope > Steepest) {
+        double Slope = (merit(Trips) - Now) / Rungs;
+        // Most windows are narrow, so each step for one shuts out many runs.
+        constexpr double WindowWeight = 16;
+        Slope /= Each.Window && Slope > 0 ? WindowWeight : 1;
+        if (Slope > Steepest) {
           Steepest = Slope;
           Best = &Each;
         }

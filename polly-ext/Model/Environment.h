@@ -37,10 +37,10 @@ struct LateCondition {
   std::function<Value *(IRBuilderBase &)> Emit;
 };
 
-/// On each loop that we emit or copy, and on a call that need run only once in
-/// its loop.
-constexpr char EmittedAttribute[] = "polly-forward.emitted",
-               FixedCallMark[] = "polly-forward.fixed";
+/// On a loop whose rows are to begin at frozen addresses.
+constexpr char HideBasesAttribute[] = "polly-forward.hide-bases";
+/// On a call that need run only once in its loop.
+constexpr char FixedCallMark[] = "polly-forward.fixed";
 
 struct NestPrice;
 

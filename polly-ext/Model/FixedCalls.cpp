@@ -87,8 +87,7 @@ void hoistFixedCalls(Function &F, FunctionAnalysisManager &FAM) {
     Loop *L = LI.getLoopFor(Call->getParent());
     bool Changed = false;
     // Each run of the loop must make the call.
-    if (L && findOptionMDForLoop(L, EmittedAttribute) &&
-        L->getLoopPreheader() && L->getExitingBlock() &&
+    if (L && L->getLoopPreheader() && L->getExitingBlock() &&
         DT.dominates(Call->getParent(), L->getExitingBlock()) &&
         all_of(Call->operand_values(), [&](Value *Operand) {
           return L->makeLoopInvariant(Operand, Changed);

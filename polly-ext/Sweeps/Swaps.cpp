@@ -131,7 +131,7 @@ bool unrollSwaps(Function &F, FunctionAnalysisManager &FAM) {
     formLCSSARecursively(*L->getOutermostLoop(), DT, &LI, &SE);
     for (Loop *Inner : L->getLoopsInPreorder())
       if (Inner->isInnermost())
-        addStringMetadataToLoop(Inner, EmittedAttribute, 1);
+        addStringMetadataToLoop(Inner, HideBasesAttribute, 1);
     UnrollLoopOptions Options{};
     Options.Count = Period;
     Options.Runtime = Options.AllowExpensiveTripCount = true;
