@@ -30,6 +30,9 @@ constexpr double ToleratedLoss = 1.1;
 /// The gain asked for where the estimate is least sure: at small sizes, and of
 /// register blocks.
 constexpr double SureMargin = 1.25;
+/// Beside a source whose branches are all predicted, scalar lanes take this
+/// many times as long as their price says.
+constexpr double ScalarLanesDoubt = 1.4;
 /// For each run of a nest: of its check, of a pair of arrays in that, of each
 /// loop's bounds, of scratch whose size is not constant, and of waking threads.
 constexpr double CheckCycles = 10, PairCycles = 3, BoundsCycles = 3,
@@ -94,7 +97,7 @@ private:
 
   const NestPrice &Source, &Plan;
   SmallVector<Axis, 4> Axes;
-  double Margin;
+  double Margin, CheapDoubt = 1;
 };
 
 } // namespace
@@ -152,6 +155,11 @@ static const NestPrice::Part &busiest(const NestPrice &Price) {
 Contest::Contest(const NestPrice &Source, const NestPrice &Plan)
     : Source(Source), Plan(Plan),
       Margin(std::min(SureMargin, std::sqrt(gain({})))) {
+  if (const NestPrice::Part &Main = busiest(Plan);
+      Main.Loop && Main.Loop->Lanes > 1 && Main.Loop->Width == 1 &&
+      !Main.Loop->Packed &&
+      gain({Branches::AlwaysCheap, false, {}}) * SureMargin < gain({}))
+    CheapDoubt = ScalarLanesDoubt;
   for (const NestPrice::Part &Part : Plan.Parts)
     for (const SharedCount &Count : Part.Counts)
       for (const TripCount::Limit &Limit : Count->Limits) {
@@ -175,7 +183,7 @@ SmallVector<Size, 4> Contest::sizesAt(ArrayRef<int64_t> Trips) const {
 
 double Contest::leastGain(ArrayRef<Size> Sizes) const {
   return std::min({gain({Branches::AlwaysCostly, false, Sizes}),
-                   gain({Branches::AlwaysCheap, false, Sizes}),
+                   gain({Branches::AlwaysCheap, false, Sizes}) / CheapDoubt,
                    gain({Branches::Erratic, true, Sizes})});
 }
 

@@ -74,6 +74,7 @@ struct LoopPrice {
   /// Of this loop, and of the one around it if there is one.
   SharedCount Count, OuterCount;
   unsigned Lanes = 1, Width = 1;
+  bool Packed = false;
   /// The iterations that the vector loop, and then a narrower one, take.
   unsigned Step = 1, SmallStep = 1;
   /// With all arms of the branches, and with the cheapest.

@@ -197,6 +197,16 @@ unsigned CostEstimator::width() const {
             : !Target.TTI.isLegalMaskedLoad(Ty, Align(8), 0))
       return 1;
   }
+  // A store now and then beside a running value, as of a new maximum, makes
+  // that no reduction that LLVM knows.
+  auto Stays = [](const Stream &S) { return !S.Local && !S.Moves && S.Writes; };
+  for (const Reference &Ref : L.References)
+    if (const Stream &Seldom = L.Streams[Ref.StreamIndex];
+        Ref.isWrite() && Ref.Conditional && Stays(Seldom) &&
+        any_of(L.Streams, [&](const Stream &S) {
+          return &S != &Seldom && Stays(S) && S.Reads;
+        }))
+      return 1;
   bool Flows = false;
   for (const Stream &S : L.Streams) {
     // LLVM promotes a sum that nothing else touches by itself.
@@ -369,6 +379,7 @@ LoopPrice CostEstimator::pricePacked() const {
       }
   Body.Recurrence += Passes ? Machine::ShuffleLatency : 0;
   LoopPrice Price = frame(1);
+  Price.Packed = true;
   Price.Main.fill(finish(Total, Body));
   Price.Scalar = Price.Main;
   return Price;

@@ -113,7 +113,8 @@ PlanNode Peeler::iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,
     Result.Hints.Interleave = Plain ? 1 : 2;
   }
   Result.Hints.Masked =
-      Result.Body->Width > 1 && (At.Rare || isMinor(Loop)) &&
+      Result.Body->Width > 1 && Result.Body->Independent &&
+      (At.Rare || isMinor(Loop)) &&
       hasCheapMasks(Tree.M.Target, Tree.M.S.getFunction().getContext());
   if (Result.Hints.Masked)
     Result.Hints.Interleave = 1;

@@ -72,7 +72,7 @@ def read_plans(folder: Path) -> dict[str, tuple[str, float]]:
                 f"{action['kind']} {action['detail']}".strip()
                 for scop in scops
                 for action in scop["actions"]
-                if action["kind"] in ("interchange", "distribute", "tile", "jam", "pack")
+                if action["kind"] in ("interchange", "distribute", "tile", "jam", "pack", "vectorize")
             ]
             before, after = (
                 sum(scop[key] or math.inf for scop in scops)
