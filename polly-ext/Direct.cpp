@@ -8,6 +8,7 @@
 #include "polly-ext/Direct.h"
 #include "polly-ext/Bridge/Bridge.h"
 #include "polly-ext/Cost/Cold.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Gate.h"
 #include "polly-ext/Model/Trust.h"
 #include "polly-ext/Plan/Files.h"
@@ -34,6 +35,7 @@ private:
   void forgetRangesOfInvariantLoads();
   void visit(Region &R);
   std::optional<Outcome> attempt(Region &R, ArrayRef<Loop *> Loops);
+  Outcome whyNotModel(ArrayRef<Loop *> Loops, uint64_t Cost);
   std::unique_ptr<Scop> model(Region &R, std::optional<Outcome> &WhyNot);
   /// Runs \p Body with the stand-in addresses in place. The steps after
   /// modelling see the IR as it is.
@@ -127,6 +129,21 @@ std::unique_ptr<Scop> RegionDriver::model(Region &R,
   return WhyNot ? nullptr : std::move(S);
 }
 
+Outcome RegionDriver::whyNotModel(ArrayRef<Loop *> Loops, uint64_t Cost) {
+  if (Work.Everything || hasImportedPlan(F, Log))
+    return {};
+  if (all_of(Loops, [](Loop *Top) {
+        return all_of(Top->getLoopsInPreorder(), [](Loop *L) {
+          return !L->isInnermost() || findOptionMDForLoop(L, LeftOverAttribute);
+        });
+      }))
+    return Refusal::NotFaster;
+  if (!Work.Effort.mayRisk(Cost))
+    return {Refusal::NotWorthIt,
+            "a higher -polly-forward-max-effort would help"};
+  return {};
+}
+
 /// None if the region is no SCoP after all.
 std::optional<Outcome> RegionDriver::attempt(Region &R,
                                              ArrayRef<Loop *> Loops) {
@@ -149,12 +166,10 @@ std::optional<Outcome> RegionDriver::attempt(Region &R,
   ScopRecord &Record = Log.beginScop(R);
   if (!Loops.empty())
     Record.Loc = userLocation(Loops.front()->getStartLoc());
-  // Its record stays, for the numbers in the names of plans.
   uint64_t Cost = likelyCost(R, LI, SE);
-  if (!Work.Effort.mayRisk(Cost) && !Work.Everything &&
-      !hasImportedPlan(F, Log))
-    return Record.Result = {Refusal::NotWorthIt,
-                            "a higher -polly-forward-max-effort would help"};
+  // Its record stays, for the numbers in the names of plans.
+  if (Record.Result = whyNotModel(Loops, Cost); Record.Result.refused())
+    return Record.Result;
   std::optional<Outcome> WhyNot;
   std::unique_ptr<Scop> S =
       Log.timed("model", [&] { return model(R, WhyNot); });

@@ -39,6 +39,9 @@ struct LateCondition {
 
 /// On a loop whose rows are to begin at frozen addresses.
 constexpr char HideBasesAttribute[] = "polly-forward.hide-bases";
+/// On a loop that runs only a few times beside its copies, and is fast as it
+/// is.
+constexpr char LeftOverAttribute[] = "polly-forward.left-over";
 /// On a call that need run only once in its loop.
 constexpr char FixedCallMark[] = "polly-forward.fixed";
 

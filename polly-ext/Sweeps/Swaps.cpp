@@ -106,6 +106,31 @@ static bool mayBeModelled(Loop &L, unsigned Copies, ScalarEvolution &SE) {
          });
 }
 
+/// Whether LLVM's vectors leave little to gain within one step.
+static bool streamsRows(Loop &L, ScalarEvolution &SE) {
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &Inst : *BB) {
+      Value *Pointer = getLoadStorePointerOperand(&Inst);
+      if (!Pointer)
+        continue;
+      const auto *Walk = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(Pointer));
+      if (!Walk || Walk->getLoop() != &L ||
+          Walk->getStepRecurrence(SE) != SE.getElementSize(&Inst))
+        return false;
+    }
+  return L.getNumBlocks() == 1 && hasSingleElement(L.getHeader()->phis());
+}
+
+/// Marks the copies of \p Unrolled's inner loops that run the steps left over.
+static void markLeftOver(const Loop &Unrolled, const LoopInfo &LI,
+                         ScalarEvolution &SE,
+                         const DenseSet<const Loop *> &Old) {
+  for (Loop *Copy : LI.getLoopsInPreorder())
+    if (Copy->isInnermost() && !Old.contains(Copy) &&
+        !Unrolled.contains(Copy) && streamsRows(*Copy, SE))
+      addStringMetadataToLoop(Copy, LeftOverAttribute, 1);
+}
+
 bool unrollSwaps(Function &F, FunctionAnalysisManager &FAM) {
   LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
   ScalarEvolution &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
@@ -136,10 +161,13 @@ bool unrollSwaps(Function &F, FunctionAnalysisManager &FAM) {
     Options.Count = Period;
     Options.Runtime = Options.AllowExpensiveTripCount = true;
     Options.SCEVExpansionBudget = SCEVCheapExpansionBudget;
+    DenseSet<const Loop *> Old(from_range, LI.getLoopsInPreorder());
     if (UnrollLoop(L, Options, &LI, &SE, &DT, &AC,
                    &FAM.getResult<TargetIRAnalysis>(F), nullptr,
-                   true) == LoopUnrollResult::PartiallyUnrolled)
+                   true) == LoopUnrollResult::PartiallyUnrolled) {
       foldParities(*L, SE);
+      markLeftOver(*L, LI, SE, Old);
+    }
   }
   FAM.invalidate(F, PreservedAnalyses::none());
   return true;

@@ -112,9 +112,11 @@ PlanNode Peeler::iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,
     Result.Hints.MayUnroll = false;
     Result.Hints.Interleave = Plain ? 1 : 2;
   }
+  // Masks save code, but cost time where rows are short or elements narrow.
+  constexpr unsigned MaxMaskedLanes = 16;
   Result.Hints.Masked =
-      Result.Body->Width > 1 && Result.Body->Independent &&
-      (At.Rare || isMinor(Loop)) &&
+      Result.Body->Width > 1 && Result.Body->Width <= MaxMaskedLanes &&
+      Result.Body->Independent && isMinor(Loop) &&
       hasCheapMasks(Tree.M.Target, Tree.M.S.getFunction().getContext());
   if (Result.Hints.Masked)
     Result.Hints.Interleave = 1;

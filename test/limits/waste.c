@@ -1,17 +1,17 @@
 // After costly models that led to nothing, a function gets cheap ones only.
-// RUN: %same %s -mllvm -polly-forward-max-effort=60 | FileCheck %s
+// RUN: %same %s -mllvm -polly-forward-max-effort=50 | FileCheck %s
 // RUN: %same %s -mllvm -polly-forward-max-effort=1000 | not grep 'costly to model'
 #include "check.h"
 
 int top, bottom, left, right, shift, planes;
-static T cells[3][R][R];
+T cells[3][R][R], others[3][R][R];
 static volatile int between;
 
 #define SCALE                                                                  \
   for (int k = 1; k < planes; k++)                                             \
     for (int i = top; i < bottom; i++)                                         \
       for (int j = left; j < right; j++)                                       \
-        cells[k][i][j] = A[i + shift][j] * cells[k][i][j] / 2;                 \
+        cells[k][i][j] = others[k][i + shift][j] / 2 + 1;                     \
   between++;
 
 __attribute__((optnone)) static void choose(int n, int m) { top = left = shift = 1, bottom = n, right = m, planes = 2; }
