@@ -54,8 +54,7 @@
   X(BadPlan, "its imported plan is in error")                                  \
   X(Refuted, "the verifier refuted its plan")                                  \
   X(Unproved, "the verifier could not prove its plan")                         \
-  X(NotWorthIt, "it is costly to model, and such nests before it in its "      \
-                "function gained nothing")
+  X(NotWorthIt, "it is costly to model, and earlier nests gained nothing")
 // clang-format on
 
 namespace pollyforward {

@@ -15,14 +15,13 @@
 namespace pollyforward {
 
 static bool actsOnLoop(ActionKind Kind) {
-  return is_contained({ActionKind::Interchange, ActionKind::Distribute,
-                       ActionKind::SplitLoop, ActionKind::Tile, ActionKind::Jam,
-                       ActionKind::Pack, ActionKind::Parallel, ActionKind::Fuse,
-                       ActionKind::Skew, ActionKind::Reverse,
-                       ActionKind::TimeTile, ActionKind::SplitCounter,
-                       ActionKind::Import, ActionKind::Vectorize,
-                       ActionKind::Roll},
-                      Kind);
+  return is_contained(
+      {ActionKind::Interchange, ActionKind::Distribute, ActionKind::SplitLoop,
+       ActionKind::Tile, ActionKind::Jam, ActionKind::Pack,
+       ActionKind::Parallel, ActionKind::Fuse, ActionKind::Skew,
+       ActionKind::Reverse, ActionKind::TimeTile, ActionKind::SplitCounter,
+       ActionKind::Import, ActionKind::Vectorize, ActionKind::Roll},
+      Kind);
 }
 
 static std::string subjectOf(const ActionRecord &Action) {

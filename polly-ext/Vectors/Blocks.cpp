@@ -90,7 +90,7 @@ Demand::Demand(const VectorNest &Nest, const Model &M, unsigned Rows,
       Latency = std::max(Latency, Cycles);
     }
   // One for a value of the row, and those that the instruction set costs.
-  Registers += (Rows * Vectors * Nest.Body.Accumulators.size()) +
+  Registers += (Nest.Body.Accumulators.size() * Rows * Vectors) +
                *max_element(Shared) + 1 + Products + Rates.Temporaries -
                Core().Temporaries;
 }

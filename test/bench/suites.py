@@ -66,7 +66,8 @@ def dense() -> list[Program]:
     def made(suite_name: str, stem: str, **macros: object) -> Program:
         defines = [f"-D{name}={value}" for name, value in macros.items()]
         variant = "".join(f"-{name.lower() if value == 1 else value}" for name, value in macros.items())
-        return Program(suite_name, HERE / "dense" / f"{stem}.c", ["-ffp-contract=on", *defines], None, variant)
+        source = HERE / "dense" / f"{stem}.c"
+        return Program(suite_name, source, ["-ffp-contract=on", *defines], None, variant)
 
     forms = product(("update", "dot", "transposed"), ("float", "double"), (48, 101, 250, 601, 1024, 1500))
     return [
@@ -109,6 +110,8 @@ def shrink(program: Program, folder: Path, repeats: int) -> Program:
         program.source.read_text(),
         flags=re.M,
     )
+    if program.suite.startswith("staged"):
+        text = re.sub(r"(#define \w+ |SIZE\(\w+, )(\d{3,})", lambda size: size[1] + size[2][:-1], text)
     text = re.sub(r"\bint main\(", "__attribute__((noinline)) int once(", text)
     text += f"int main(void) {{ for (int n = {repeats}; n--;) once(); }}\n"
     folder.mkdir(exist_ok=True)

@@ -71,7 +71,8 @@ class Folds(frame.Writer):
             self.emit(f"{' '.join(loops)} {{ {self.update(target, left, right)} {second} }}")
             return
         if self.chance(0.5):
-            order = self.shuffled(loops) if lanes[1] == "m" and lanes[0] != "i" and steps == ("0", "p") else loops
+            rectangular = lanes[1] == "m" and lanes[0] != "i" and steps == ("0", "p")
+            order = self.shuffled(loops) if rectangular else loops
             self.emit(f"{' '.join(order)} {self.update(target, left, right)}")
             return
         result = self.pick(["sum", "sum", "sum > 1 ? sum : 1", f"{target} + sum"])
@@ -145,4 +146,5 @@ def kernel(seed: int) -> frame.Kernel:
     cases: list[tuple[int, ...]] = [*TRIANGLES] if write == nest.triangle else [*PRODUCTS]
     arguments = "n, m, p, a[0], a[1], a[2], a[3]"
     body = lines * nest.flat + nest.lines
-    return frame.Kernel(nest.elements, ", ".join(parameters), arguments, body, cases, overlap, shapes=nest.shapes)
+    signature = ", ".join(parameters)
+    return frame.Kernel(nest.elements, signature, arguments, body, cases, overlap, shapes=nest.shapes)

@@ -21,7 +21,7 @@ KERNEL(several) {
   // CHECK: left as it is: no other form is estimated to be faster
   SCALE
   SCALE
-  // CHECK: :[[@LINE+1]]:{{.*}} it is costly to model, and such nests before it in its function gained nothing
+  // CHECK: :[[@LINE+1]]:{{.*}} it is costly to model, and earlier nests gained nothing
   SCALE
   // CHECK: :[[@LINE+1]]:{{.*}} optimised
   for (int j = 0; j < m; j++)
