@@ -59,7 +59,8 @@ static void dropPoison(Value *Start) {
   SmallSetVector<Value *, 16> Slice;
   Slice.insert(Start);
   for (unsigned Next = 0; Next < Slice.size(); ++Next)
-    if (isa<GetElementPtrInst, BinaryOperator, CastInst>(Slice[Next])) {
+    if (isa<GetElementPtrInst, BinaryOperator, CastInst, PHINode, SelectInst,
+            MinMaxIntrinsic>(Slice[Next])) {
       auto *Part = cast<Instruction>(Slice[Next]);
       Part->dropPoisonGeneratingFlags();
       Slice.insert_range(Part->operand_values());

@@ -40,8 +40,15 @@ static bool hasEffect(const Instruction &Inst) {
                : Inst.mayHaveSideEffects();
 }
 
+static bool mustBeUnique(const Instruction &Inst) {
+  const auto *Call = dyn_cast<CallBase>(&Inst);
+  return Call ? Call->cannotDuplicate() || Call->isConvergent() ||
+                    Call->isInlineAsm()
+              : isa<AllocaInst>(Inst);
+}
+
 bool restartIfSmaller(BranchInst &Fork, Function &Original) {
-  if (any_of(instructions(Original), IsaPred<AllocaInst>) ||
+  if (any_of(instructions(Original), mustBeUnique) ||
       any_of(inverse_depth_first(Fork.getParent()),
              [](BasicBlock *BB) { return any_of(*BB, hasEffect); }))
     return false;

@@ -151,7 +151,8 @@ ArrayRef<Edge> OpenEdges::list() {
   if (List)
     return *List;
   List.emplace();
-  if (!Outer && M.Env->DependencesUnder.get() == M.Known.get()) {
+  if (!Outer && !M.Known.is_null() &&
+      M.Env->DependencesUnder.get() == M.Known.get()) {
     for (const auto &[From, To, Pairs] : M.Env->Dependences)
       List->push_back({&M.facts(From), &M.facts(To), Pairs});
     return *List;

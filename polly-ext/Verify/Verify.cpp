@@ -15,7 +15,7 @@ constexpr char OverBudget[] = "isl did not settle the data flow in its budget";
 constexpr unsigned MaxCopies = 16;
 
 /// Names the few tuples that belong to no statement.
-static const char Initial = 0, Final = 0, Tag = 0;
+static const char Initial = 0, Final = 0, Tags[16] = {};
 
 isl::id ValueFlow::nameFor(const void *Owner, const void *What) {
   isl::id &Name = Names[{Owner, What}];
@@ -48,6 +48,17 @@ isl::map ValueFlow::writtenNode(MemoryAccess &Write) {
   return valueNode(Stmt, V);
 }
 
+/// The parts of \p Time, { Stmt[] -> Time[] }, that stand at different places
+/// of the schedule. isl's data flow sorts the writers by place, and goes wrong
+/// if one has several.
+static SmallVector<isl::map, 1> byPlace(const isl::map &Time) {
+  SmallVector<isl::map, 1> Parts;
+  for (const isl::basic_map &Piece :
+       isl::manage(isl_map_make_disjoint(Time.copy())).get_basic_map_list())
+    Parts.emplace_back(Piece);
+  return Parts;
+}
+
 ValueFlow::Accesses ValueFlow::accesses() {
   isl::union_map Reads = isl::union_map::empty(S.getIslCtx());
   isl::union_map Writes = Reads, Times = Reads, Nodes = Reads;
@@ -63,10 +74,21 @@ ValueFlow::Accesses ValueFlow::accesses() {
         Skipped.insert(MA->getLatestScopArrayInfo());
   if (!Skipped.empty())
     GaveUp = "it skips arrays with a division in their subscripts";
+  SmallVector<std::tuple<ScopStmt *, isl::map, const char *>> Parts;
   for (ScopStmt &Stmt : S) {
-    isl::map Time =
-        isl::map::from_union_map(Schedule.intersect_domain(Stmt.getDomain()))
-            .flatten_range();
+    isl::map Whole = isl::map::from_union_map(
+        Schedule.intersect_domain(isl::set::universe(Stmt.getDomainSpace())));
+    SmallVector<isl::map, 1> Places = byPlace(Whole);
+    if (Places.size() > std::size(Tags)) {
+      GaveUp = "a statement stands at too many places";
+      return {};
+    }
+    for (auto [Part, Tag] : zip(Places, Tags))
+      Parts.emplace_back(&Stmt, Part.intersect_domain(Stmt.getDomain()), &Tag);
+  }
+  for (auto &[Statement, Part, Tag] : Parts) {
+    ScopStmt &Stmt = *Statement;
+    isl::map Time = Part.flatten_range();
     Time = isl::manage(isl_map_insert_dims(Time.release(), isl_dim_out, 0, 1))
                .add_dims(isl::dim::out, 1)
                .fix_si(isl::dim::out, 0, 0);
@@ -80,7 +102,7 @@ ValueFlow::Accesses ValueFlow::accesses() {
         Place = (2 * (find(Code, MA->getAccessInstruction()) - Code.begin())) +
                 1 + MA->isWrite();
       // { Stmt[] -> Access[] }
-      isl::map Tagged = rename(Stmt.getDomain(), nameFor(&Tag, MA));
+      isl::map Tagged = rename(Part.domain(), nameFor(Tag, MA));
       Times = Times.unite(
           Time.fix_si(isl::dim::out, Dims + 1, static_cast<int>(Place))
               .apply_domain(Tagged));
@@ -193,7 +215,7 @@ std::string ValueFlow::compare() {
                        .subtract(S.getInvalidContext());
   // { Value[] } whose origin has not been matched yet.
   isl::union_set Open = New.subtract(Before).domain().intersect_params(Valid);
-  if (Open.is_null())
+  if (Open.is_null() && !GaveUp)
     GaveUp = OverBudget;
   if (Open.is_null() || provedEmpty(Open))
     return "";

@@ -4,6 +4,7 @@
 // RUN: %clang %s -S -emit-llvm -o - -fno-vectorize -mllvm -unroll-runtime=false -mllvm -polly-forward-break-even=true > %t.ll
 // RUN: llvm-extract %t.ll -func=from_the_start -S | grep -c 'store double' | grep -x 2
 // RUN: llvm-extract %t.ll -func=after_a_store -S | grep -c 'store double' | grep -x 3
+// RUN: llvm-extract %t.ll -func=before_a_barrier -S | grep -c 'call void @barrier' | grep -x 1
 #include <stdio.h>
 
 #define STEPS                                                                  \
@@ -13,16 +14,25 @@
         v[i][j] = (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) / 4; \
     double(*spare)[n] = u;                                                     \
     u = v, v = spare;                                                          \
-  }                                                                            \
-  return u;
+  }
 
 // CHECK-COUNT-2: optimised: {{.*}}tiled in time
-__attribute__((noinline)) void *from_the_start(int steps, int n, double (*u)[n], double (*v)[n]) { STEPS }
+__attribute__((noinline)) void *from_the_start(int steps, int n, double (*u)[n], double (*v)[n]) {
+  STEPS
+  return u;
+}
 
 static int calls;
 __attribute__((noinline)) void *after_a_store(int steps, int n, double (*u)[n], double (*v)[n]) {
   calls++;
   STEPS
+  return u;
+}
+
+__attribute__((convergent, weak)) void barrier(void) {}
+void before_a_barrier(int steps, int n, double (*u)[n], double (*v)[n]) {
+  STEPS
+  barrier();
 }
 
 __attribute__((optnone)) int main(void) {

@@ -24,6 +24,19 @@ KERNEL(cholesky_rows) {
     }
 }
 
+// One statement stands at two places, of which the deeper checks must take note.
+KERNEL(with_its_diagonal) {
+  if (m != 7) return;
+  // CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}} tiled{{.*}} vector lanes
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < i; j++) {
+      for (int k = 0; k < j; k++) A[i][j] -= A[i][k] * A[j][k] / 128;
+      A[i][j] /= A[j][j] + 999;
+    }
+    for (int k = 0; k < i; k++) A[i][i] -= A[i][k] * A[i][k];
+  }
+}
+
 // Each step reads a row that is still being updated.
 KERNEL(pivot_row_one_too_late) {
   if (m != 7) return;
