@@ -178,9 +178,10 @@ void LoopEmitter::emitLoop(const PlanNode &Loop, const Position &At,
       Registers.emplace(G, Source, *Loop.Body).seed(At, First, Last);
     SmallVector<Metadata *> Hints = hintsFor(Loop, Group);
     // Many rows would spill, where strength reduction steps from one to the
-    // next.
+    // next, and a scalar loop has no registers to spare.
     constexpr size_t FewLanes = 4;
-    if (!Loop.Body || Loop.Body->Lanes.size() <= FewLanes)
+    if (!Loop.Body ||
+        (Loop.Body->Width > 1 && Loop.Body->Lanes.size() <= FewLanes))
       Hints.push_back(hint(HideBasesAttribute));
     emitCounted(Iterations,
                 Builder.getInt64(Loop.Kind == PlanNode::Blocks ? Source.Jam
