@@ -101,7 +101,8 @@ bool hideBases(Function &F, FunctionAnalysisManager &FAM) {
   DenseSet<Value *> Shared;
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (L->isInnermost() && L->getLoopPredecessor() &&
-        findOptionMDForLoop(L, HideBasesAttribute))
+        findOptionMDForLoop(L, HideBasesAttribute) &&
+        findOptionMDForLoop(L, "llvm.loop.isvectorized"))
       BaseHider(*L, FAM.getResult<ScalarEvolutionAnalysis>(F), Shared)
           .run(Edits);
   for_each(Shared, dropPoison);

@@ -152,12 +152,18 @@ static const NestPrice::Part &busiest(const NestPrice &Price) {
   });
 }
 
+static bool restsOnPrediction(const NestPrice::Part &Part) {
+  return Part.Loop &&
+         (Part.Loop->Scalar[0].Mispredictions ||
+          Part.Loop->Scalar[0].Recurrence > Part.Loop->Scalar[1].Recurrence);
+}
+
 Contest::Contest(const NestPrice &Source, const NestPrice &Plan)
     : Source(Source), Plan(Plan),
       Margin(std::min(SureMargin, std::sqrt(gain({})))) {
   if (const NestPrice::Part &Main = busiest(Plan);
       Main.Loop && Main.Loop->Lanes > 1 && Main.Loop->Width == 1 &&
-      !Main.Loop->Packed &&
+      !Main.Loop->Packed && restsOnPrediction(busiest(Source)) &&
       gain({Branches::AlwaysCheap, false, {}}) * SureMargin < gain({}))
     CheapDoubt = ScalarLanesDoubt;
   for (const NestPrice::Part &Part : Plan.Parts)

@@ -15,6 +15,9 @@ constexpr double FusionAllowance = 1.05;
 /// Rows of a vector nest whose sums wait in scratch at one time. Each strip
 /// fills the panels again.
 constexpr int64_t ScratchStrip = 192;
+/// Without panels, so few that its neighbours find the sums in the cache. Whole
+/// blocks of any height.
+constexpr int64_t CachedStrip = 24;
 
 /// Whether \p N has a vector nest whose sums wait in scratch, with more than a
 /// row of them for each iteration of the \p Outer loops.
@@ -103,13 +106,17 @@ Choice Search::fuseRun(ArrayRef<Choice> Run, const Loop *L,
     if (Choice Fused = makeLoop(Members, Open);
         Fused.Cycles <= Apart * FusionAllowance)
       return Fused;
-    if (options::pollyFlag("polly-tiling") &&
-        any_of(Run, [&](const Choice &Part) {
-          const Nest &Top = Part.Nests.front();
-          return (Top.InLanes || Top.Tile) && leadingLoop(Top) == L &&
-                 sumsInScratch(Top, Members.front().Dims.size() - 1);
-        })) {
-      Nest Strips{Members, {}, ScratchStrip};
+    int64_t Rows = 0;
+    for (const Choice &Part : Run)
+      if (const Nest &Top = Part.Nests.front();
+          (Top.InLanes || Top.Tile) && leadingLoop(Top) == L)
+        Rows =
+            std::max(Rows, Top.InPlace ? CachedStrip
+                           : sumsInScratch(Top, Members.front().Dims.size() - 1)
+                               ? ScratchStrip
+                               : 0);
+    if (Rows && options::pollyFlag("polly-tiling")) {
+      Nest Strips{Members, {}, Rows};
       for (const Choice &Part : Run)
         append_range(Strips.Body, Part.Nests);
       return {{Strips}, Apart};

@@ -73,6 +73,7 @@ std::optional<LaneOrder> orderForLanes(Model &M, const Actor &A,
       if (Best && Cycles * 1.05 >= Best->Cycles)
         continue;
       Best = {to_vector<6>(Outer), 0, Cycles, Lane, Straight};
+      Best->InPlace = Nest.Row && !Nest.hasPanels();
       for (unsigned Dim : Free)
         if (Dim != Lane && Dim != Row)
           Best->Dims.push_back(Dim);
@@ -98,6 +99,7 @@ Nest LaneOrder::nest(unsigned Actor, unsigned Outer) const {
   for (; Placed.Dims.size() > Outer; Placed.Dims.pop_back()) {
     Result = Nest{{Placed}, {Result}};
     Result.InLanes = Placed.Dims.size() == Top + 1;
+    Result.InPlace = Result.InLanes && InPlace;
   }
   return Result;
 }

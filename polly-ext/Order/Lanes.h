@@ -19,6 +19,7 @@ struct LaneOrder {
   /// The coordinate of the lanes, and whether all operands lie along it.
   unsigned Lane;
   bool Straight;
+  bool InPlace = false;
 
   /// The loops inside the first \p Outer.
   Nest nest(unsigned Actor, unsigned Outer) const;

@@ -51,6 +51,8 @@ struct Nest {
   int64_t Tile = 0;
   /// Whether it is the outermost loop of a nest for vector lanes.
   bool InLanes = false;
+  /// Whether that nest reads its operands in place.
+  bool InPlace = false;
   /// { Stmt[] } that it runs; null for all instances of its statements.
   isl::union_set Only = {};
 

@@ -87,12 +87,11 @@ static bool hasCheapMasks(const Machine &Target, LLVMContext &Context) {
 bool Peeler::isMinor(const TreeNode &Loop) const {
   constexpr double Far = 100;
   const StatementFacts &Own = *deepestIn(Loop).Place.Facts;
-  return Own.Instances * Far < deepestIn(*Tree.Root).Place.Facts->Instances ||
-         any_of(
-             Tree.AllLoops,
-             [&](const TreeNode *Other) {
-               return Other->Vectors && Other->Vectors->Facts == &Own;
-             });
+  const StatementFacts &Main = *deepestIn(*Tree.Root).Place.Facts;
+  return (Own.Instances * Far < Main.Instances && Own.depth() < Main.depth()) ||
+         any_of(Tree.AllLoops, [&](const TreeNode *Other) {
+           return Other->Vectors && Other->Vectors->Facts == &Own;
+         });
 }
 
 PlanNode Peeler::iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,

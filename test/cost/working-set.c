@@ -18,10 +18,10 @@ __attribute__((noinline)) void window_by_columns(int h, int w, int radius) {
     }
 }
 
-// Columns would break the recurrence, but each step would go to a new page.
+// Columns would break the recurrence, but each step would go to a new page. Jammed rows
+// would lose where the branch is seldom taken.
 __attribute__((noinline)) void recurrence_along_rows(int n, int m, const float *restrict weight, float *restrict to) {
-  // CHECK-NOT: :[[@LINE+2]]:{{.*}} interchanged
-  // CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}}unrolled and jammed
+  // CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
   for (int i = 0; i < n; i++) {
     float s = 0;
     for (int j = 0; j < m; j++) {
