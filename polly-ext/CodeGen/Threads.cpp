@@ -53,13 +53,13 @@ AllocaInst *Generator::copyOf(Value *Slot, Type *Ty) {
 void Generator::outline(const TreeNode &Loop, const isl::ast_node &For,
                         const Position &At,
                         function_ref<void(const Position &)> Body) {
-  bind(At, Lane(At.Loops.size()));
   DebugLoc Outside = Builder.getCurrentDebugLocation();
   auto Known = IDToValue;
-  // Those of earlier loops may be from a branch that does not lead here.
+  // Those of earlier loops may be from a branch that does not lead here. Loops
+  // of different depths may have one name.
   for (const TreeNode *Other : Tree.AllLoops)
-    if (Other->depth() >= At.Loops.size())
-      IDToValue.erase(Other->Iterator.get());
+    IDToValue.erase(Other->Iterator.get());
+  bind(At, Lane(At.Loops.size()));
   // Storage that no worker sees can become a register.
   for (const ScratchLayout &Layout : Tree.Layouts)
     if (Layout.fitsStack() && isPerThread(Layout))
@@ -84,6 +84,7 @@ void Generator::outline(const TreeNode &Loop, const isl::ast_node &For,
   for (auto [Array, Slot] : Slots)
     ScalarMap[Array] = Slot;
   IDToValue = Known;
+  bind(At, Lane(At.Loops.size()));
   Worker = {};
   Builder.SetCurrentDebugLocation(Outside);
 }
