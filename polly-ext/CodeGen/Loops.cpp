@@ -73,14 +73,6 @@ void LoopEmitter::emitCounted(Range Iterations, Value *Step,
   Id->replaceOperandWith(0, Id);
   Latch->setMetadata(LLVMContext::MD_loop, Id);
   Body(Counter);
-  // No later pass has a use for the trip count of an outer loop, and many would
-  // spend long on it.
-  if (!G.GenLI->getLoopFor(Counter->getParent())->isInnermost()) {
-    IRBuilder<> End(Latch);
-    Latch->setOperand(
-        0, End.CreateIntrinsic(Intrinsic::expect, End.getInt1Ty(),
-                               {Latch->getOperand(0), End.getTrue()}));
-  }
   Builder.SetInsertPoint(Next->getParent(), Next->getIterator());
 }
 

@@ -112,9 +112,6 @@ def run(binary: Path, program: Program) -> tuple[str, float, list[float]]:
     # Stock Polly packs matrices into buffers of many MiB on the stack.
     command = ["prlimit", "--stack=unlimited", str(binary)] + ["time"] * program.timed_outside
     environment = os.environ | ({"OMP_NUM_THREADS": "1"} if program.uses_openmp else {})
-    # On a processor newer than itself, OpenBLAS would take its kernels for AVX2.
-    if "avx512f" in Path("/proc/cpuinfo").read_text():
-        environment.setdefault("OPENBLAS_CORETYPE", "SkylakeX")
     if binary.parent.name.endswith("threads"):
         environment["OMP_PROC_BIND"] = "true"
     output = subprocess.run(command, check=True, capture_output=True, text=True, env=environment).stdout
