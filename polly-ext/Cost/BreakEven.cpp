@@ -30,6 +30,8 @@ constexpr double ToleratedLoss = 1.1;
 /// The gain asked for where the estimate is least sure: at small sizes, and of
 /// register blocks.
 constexpr double SureMargin = 1.25;
+/// The same where the strides of a store are not known.
+constexpr double BlindMargin = 8;
 /// Beside a source whose branches are all predicted, scalar lanes take this
 /// many times as long as their price says.
 constexpr double ScalarLanesDoubt = 1.4;
@@ -84,6 +86,8 @@ public:
   /// The least gain over the cases that a plan is not made for.
   double leastGain(ArrayRef<Size> Sizes) const;
   bool losesAtAnExtreme() const;
+  /// A border cuts the loop over a window, so that its count does not tell.
+  void takeInnermostForWindow();
   void findLeastSizes();
   SmallVector<LeastProduct, 4> conditions(double Overhead) const;
 
@@ -177,6 +181,12 @@ Contest::Contest(const NestPrice &Source, const NestPrice &Plan)
         else if (Limit.Count.Constant < Same->Limit.Count.Constant)
           Same->Limit = Limit;
       }
+}
+
+void Contest::takeInnermostForWindow() {
+  for (const TripCount::Limit &Limit : busiest(Source).Counts.back()->Limits)
+    for (Axis &Each : Axes)
+      Each.Window |= Each.Limit.Count.Params == Limit.Count.Params;
 }
 
 SmallVector<Size, 4> Contest::sizesAt(ArrayRef<int64_t> Trips) const {
@@ -346,6 +356,18 @@ static void print(const Model &M, const Contest &Both,
   }
 }
 
+/// Whether a store is regular, but its strides are hidden from the prices: it
+/// covers several elements, or its subscripts come in cases.
+static bool hasUnpricedStore(const LoopTree &Tree) {
+  return any_of(Tree.Root->Statements, [](const TreeNode *Statement) {
+    return Statement->depth() && any_of(Statement->Place.Facts->Accesses,
+                                        [](const AccessFacts &Access) {
+                                          return Access.MA->isMustWrite() &&
+                                                 !Access.Subscripts;
+                                        });
+  });
+}
+
 Refusal assumeWorthwhile(LoopTree &Tree) {
   Model &M = Tree.M;
   if (M.Forced || !Tree.Regular || !M.Env->AsWritten ||
@@ -359,10 +381,13 @@ Refusal assumeWorthwhile(LoopTree &Tree) {
     return Refusal::None;
   NestPrice Plan = Priced ? TreePricer(Tree).Price : *M.Env->AsWritten;
   Contest Both(*M.Env->AsWritten, Plan);
+  if (!M.Env->Borders.empty() && !M.Env->InLanes.empty() &&
+      !busiest(*M.Env->AsWritten).Counts.empty())
+    Both.takeInnermostForWindow();
   bool Jams =
       any_of(Tree.AllLoops, [](const TreeNode *Loop) { return Loop->Jam > 1; });
-  bool Loses = Priced && (Both.gain({}) < (Jams ? SureMargin : 1) ||
-                          Both.losesAtAnExtreme());
+  double Needed = hasUnpricedStore(Tree) ? BlindMargin : Jams ? SureMargin : 1;
+  bool Loses = Priced && (Both.gain({}) < Needed || Both.losesAtAnExtreme());
   SmallVector<LeastProduct, 4> Conditions;
   if (!Loses && BreakEven) {
     if (Priced)

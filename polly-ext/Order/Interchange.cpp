@@ -99,10 +99,13 @@ Choice Search::arrangeComponent(const Group &Component,
     if (Candidate.Cycles * Machine::Margin < Best.Cycles)
       Best = std::move(Candidate);
   }
-  if (!Best.Nests.empty())
-    for (const Group &Loop : Legal)
-      if (Choice Tiled = tileSteps(Loop, Best, Open); !Tiled.Nests.empty())
-        return Components[Key] = Tiled;
+  if (Best.Nests.empty())
+    return Components[Key] = Best;
+  if (Choice Split = splitInterior(Component, Best, Open); !Split.Nests.empty())
+    return Components[Key] = Split;
+  for (const Group &Loop : Legal)
+    if (Choice Tiled = tileSteps(Loop, Best, Open); !Tiled.Nests.empty())
+      return Components[Key] = Tiled;
   return Components[Key] = Best;
 }
 

@@ -63,6 +63,11 @@ private:
   Choice tileSteps(const Group &Loop, const Choice &Whole,
                    const DependenceSet &Open);
 
+  // Interior.cpp
+  /// \p Whole, with the points away from its border in vector lanes.
+  Choice splitInterior(const Group &Component, const Choice &Whole,
+                       const DependenceSet &Open);
+
   // Split.cpp
   double splitIfFaster(Group &Members, const InnerLoop &Body,
                        const PlanOptions &Options, const DependenceSet *Open);

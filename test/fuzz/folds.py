@@ -120,6 +120,21 @@ class Folds(frame.Writer):
             self.emit(divide(ij, self.at("B", "i", "i")))
             self.emit("}")
 
+    def bordered(self) -> None:
+        self.shapes.add("filters with borders")
+        self.lengths = ["m", "m", "9", "m"]
+        border = self.pick(["clamped", "limited", "mirrored", "periodic"])
+        rows = self.chance(0.6)
+        source = self.at(self.pick("BBBBBBBA"), f"{border}(i + u, n)" if rows else "0", f"{border}(j + k, m)")
+        taps = [self.loop(counter, "-r", "r + 1") for counter in "uk"[not rows:]]
+        self.emit("int r = p % 4;")
+        self.emit(f"{self.loop('i', '0', 'n') if rows else 'int i = 0;'} {self.loop('j', '0', 'm')} {{")
+        self.emit(f"{self.sum} sum = 0;")
+        weight = self.at("C", "u + r" if rows else "0", "k + r")
+        self.emit(f"{' '.join(taps)} {self.update('sum', weight, source)}")
+        self.emit(f"{self.at('A', 'i', 'j')} = sum;")
+        self.emit("}")
+
     def normalise(self) -> None:
         self.shapes.add("repeated calls")
         self.sum = self.pick(frame.FLOATS)
@@ -135,7 +150,7 @@ class Folds(frame.Writer):
 
 def kernel(seed: int) -> frame.Kernel:
     nest = Folds(seed)
-    write = nest.pick([nest.product] * 7 + [nest.triangle] * 2 + [nest.normalise])
+    write = nest.pick([nest.product] * 7 + [nest.triangle, nest.bordered] * 2 + [nest.normalise])
     write()
     overlap = nest.chance(0.3)
     lines = [f"int {name}_row = {length};" for name, length in zip("ABCD", nest.lengths)]

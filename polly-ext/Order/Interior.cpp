@@ -1,0 +1,108 @@
+//===- Interior.cpp - The move that takes a fold's interior off its border ===//
+//
+// A filter with a border has two statements for its taps, those inside the
+// image and those outside. The points that have no tap outside take all their
+// steps in the first one, and so make a vector nest. The others keep the order
+// that the search found for the whole.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly-ext/Model/Environment.h"
+#include "polly-ext/Order/Lanes.h"
+#include "polly-ext/Support/Options.h"
+#include "polly-ext/Vectors/Blocks.h"
+
+namespace pollyforward::order {
+
+/// In a strip: whole blocks of any height, or points of a single row.
+constexpr int64_t StripRows = 24, StripPoints = 3072;
+
+/// { Main[] } of the points at which no other statement of \p Component runs.
+static isl::set awayFromBorder(const Actor &Main, LoopMask Points,
+                               const Group &Component, ArrayRef<Actor> Actors) {
+  isl::set Inside = Main.Facts->Domain;
+  for (const Member &Each : Component) {
+    if (&Actors[Each.Actor] == &Main)
+      continue;
+    isl::set Near = Actors[Each.Actor].Facts->Domain.set_tuple_id(
+        Main.Facts->Domain.get_tuple_id());
+    for (unsigned Dim : seq(Main.depth()))
+      if (!(Points >> Dim & 1))
+        Near = Near.eliminate(isl::dim::set, Dim, 1);
+    Inside = Inside.subtract(Near.coalesce()).coalesce();
+  }
+  return Inside;
+}
+
+/// Whether no dependence within \p Component enters or leaves \p Inside, which
+/// is { Main[] }.
+static bool isClosed(const isl::set &Inside, unsigned Main,
+                     const Group &Component, const DependenceSet &Open) {
+  auto Has = [&](unsigned Actor) {
+    return any_of(Component,
+                  [&](const Member &Each) { return Each.Actor == Actor; });
+  };
+  auto Stays = [&](const isl::map &Pairs, unsigned To) {
+    isl::map From = Pairs.intersect_domain(Inside);
+    return To == Main ? provedSubset(From.range(), Inside) : provedEmpty(From);
+  };
+  return all_of(Open.list(), [&](const Dependence &D) {
+    return !Has(D.From) || !Has(D.To) ||
+           ((D.From != Main || Stays(D.Pairs, D.To)) &&
+            (D.To != Main || Stays(D.Pairs.reverse(), D.From)));
+  });
+}
+
+Choice Search::splitInterior(const Group &Component, const Choice &Whole,
+                             const DependenceSet &Open) {
+  auto Inner = filter_to_vector(Component, [&](const Member &Each) {
+    return !M.Env->Borders.contains(
+        Actors[Each.Actor].Facts->Stmt->getEntryBlock());
+  });
+  if (Inner.size() != 1 || Component.size() < 2 || !Inner[0].Dims.empty() ||
+      !options::pollyFlag("polly-tiling"))
+    return Choice::impossible();
+  const Actor &Main = Actors[Inner[0].Actor];
+  if (!mayRunInLanes(*Main.Facts, M) ||
+      any_of(Component,
+             [&](const Member &Each) {
+               return Actors[Each.Actor].Facts->Stmt->getSurroundingLoop() !=
+                      Main.Facts->Stmt->getSurroundingLoop();
+             }) ||
+      any_of(Main.Facts->Accesses, [&](const AccessFacts &Access) {
+        return M.Scratch.contains(Access.Array);
+      }))
+    return Choice::impossible();
+  std::optional<Fold> Body =
+      Fold::read(Main.under(to_vector(seq(Main.depth()))));
+  if (!Body)
+    return Choice::impossible();
+  isl::set Inside = awayFromBorder(Main, Body->Points, Component, Actors);
+  if (!Inside.is_empty().is_false())
+    return Choice::impossible();
+  std::optional<LaneOrder> Lanes = orderForLanes(M, Main, Inside, {});
+  if (!Lanes || Lanes->Cycles * (M.Forced ? 1 : JamGain) >= Whole.Cycles)
+    return Choice::impossible();
+
+  // The strips make one loop of the two parts.
+  Group Strips = Component;
+  isl::union_set Rest = isl::union_set::empty(M.S.getIslCtx());
+  for (Member &Each : Strips) {
+    Each.Dims = {Lanes->Dims.front()};
+    Rest = Rest.unite(Actors[Each.Actor].Facts->Domain);
+  }
+  if (!Open.keptBy(Strips) ||
+      !isClosed(Inside, Inner[0].Actor, Component, Open))
+    return Choice::impossible();
+  Nest Middle = Lanes->nest(Inner[0].Actor, 0), Border = Whole.Nests.front();
+  Middle.Only = Inside;
+  Border.Only = Rest.subtract(Inside);
+  int64_t Size = Lanes->Dims.front() == Lanes->Lane ? StripPoints
+                 : Lanes->Top                       ? 1
+                                                    : StripRows;
+  constexpr double BorderShare = 0.05;
+  return {{Nest{Strips, {Middle, Border}, Size}},
+          Lanes->Cycles + (BorderShare * Whole.Cycles)};
+}
+
+} // namespace pollyforward::order
