@@ -1,7 +1,8 @@
-"""Fails if a source includes a header of a layer above its own."""
+"""Fails if a source includes a header of a layer above its own, or if two define one type."""
 
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -55,6 +56,13 @@ def faults_in(source: str, text: str) -> list[str]:
     return faults
 
 
+def defined_twice(texts: list[str]) -> list[str]:
+    """The linker would silently take the members of one such type for the other's."""
+    shared = [re.sub(r"^namespace \{.*?^\} // namespace$", "", text, flags=re.S | re.M) for text in texts]
+    names = Counter(re.findall(r"^(?:struct|class) (\w+)(?: :[^:;{][^;{]*)? \{", "".join(shared), re.M))
+    return [f"{name}: two sources define it" for name, count in names.items() if count > 1]
+
+
 def main() -> int:
     assert faults_in("Plan/Plan.h", '#include "polly-ext/Verify/Proof.h"')
     sources = sorted([*ROOT.glob("isl-utils/*"), *ROOT.glob("polly-ext/**/*")])
@@ -66,6 +74,8 @@ def main() -> int:
             str(source.relative_to(ROOT)).removeprefix("polly-ext/"), source.read_text()
         )
     ]
+    assert defined_twice(["struct Term {\n"] * 2)
+    faults += defined_twice([each.read_text() for each in sources if each.suffix in (".h", ".cpp")])
     for fault in faults:
         print(fault)
     return bool(faults)

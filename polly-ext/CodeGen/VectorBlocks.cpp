@@ -109,13 +109,13 @@ Value *BlockEmitter::transfer(const Block &B, unsigned Access, bool ByRow,
   return Made;
 }
 
-Value *BlockEmitter::scalarOf(const Block &B, const Term &T, unsigned Row,
+Value *BlockEmitter::scalarOf(const Block &B, const FoldTerm &T, unsigned Row,
                               Value *Lane) {
   if (isa<ConstantData>(T.Source))
     return T.Source;
   bind(B, Row, Lane);
   ScopStmt &Stmt = *Nest.Facts->Stmt;
-  if (T.Kind == Term::Given) {
+  if (T.Kind == FoldTerm::Given) {
     LoopToScevMapT Counters(G.OutsideLoopIterations.begin(),
                             G.OutsideLoopIterations.end());
     G.createSubstitutions(
@@ -136,12 +136,12 @@ Value *BlockEmitter::scalarOf(const Block &B, const Term &T, unsigned Row,
   return Load;
 }
 
-Value *BlockEmitter::leafOf(const Block &B, const Term &T, unsigned Row,
+Value *BlockEmitter::leafOf(const Block &B, const FoldTerm &T, unsigned Row,
                             unsigned Vector) {
   if (!Nest.changes(T, B.Along))
     return scalarOf(B, T, Row, firstLane(B, 0));
   bool ByRow = Nest.changes(T, B.Down);
-  if (T.Kind == Term::Read && Nest.isContiguous(T.Index, *B.Along, G.M))
+  if (T.Kind == FoldTerm::Read && Nest.isContiguous(T.Index, *B.Along, G.M))
     return transfer(B, T.Index, ByRow, Row, Vector);
   Value *All = PoisonValue::get(vectorType(T.Source->getType()));
   for (unsigned Index : seq(Nest.Width)) {
@@ -203,20 +203,20 @@ void BlockEmitter::fillSlot(const Block &B, unsigned Index, unsigned Place,
 
 Value *BlockEmitter::valueOf(Block &B, unsigned Index, unsigned Row,
                              unsigned Vector) {
-  const Term &T = Nest.Body.Terms[Index];
+  const FoldTerm &T = Nest.Body.Terms[Index];
   bool Wide = Nest.changes(T, B.Along);
   Row = Nest.changes(T, B.Down) ? Row : 0;
   Vector = Wide ? Vector : 0;
   if (Value *Found = B.Known.lookup({Index, Row, Vector}))
     return Found;
-  assert(T.Kind != Term::Held && "a block begins with its accumulators");
+  assert(T.Kind != FoldTerm::Held && "a block begins with its accumulators");
   Type *Ty = Wide ? vectorType(T.Source->getType()) : T.Source->getType();
   Value *Made = nullptr;
   if ((B.LaneSlots && Nest.ForLanes.Offsets.contains(Index)) ||
       (B.RowSlots && Nest.ForRows.Offsets.contains(Index))) {
     auto [Address, Known] = slotOf(B, Index, Wide ? Vector : Row);
     Made = Builder.CreateAlignedLoad(Ty, Address, Known);
-  } else if (T.Kind == Term::Operation) {
+  } else if (T.Kind == FoldTerm::Operation) {
     auto Operands = map_to_vector(T.Operands, [&](unsigned Operand) {
       return Wide ? vectorOf(B, Operand, Row, Vector)
                   : valueOf(B, Operand, Row, 0);
@@ -318,9 +318,9 @@ void BlockEmitter::emitBlock(Block B, Range Tile) {
     // In this order few values are live beside the accumulators.
     for (auto [Index, T] : enumerate(Body.Terms))
       for (const Register &R : Registers)
-        if (T.Kind == Term::Held && T.Index == R.Sum)
+        if (T.Kind == FoldTerm::Held && T.Index == R.Sum)
           B.Known[{Index, R.Row, R.Vector}] = Fetch(R);
-        else if (T.Kind == Term::Operation && T.Accumulated &&
+        else if (T.Kind == FoldTerm::Operation && T.Accumulated &&
                  !T.Source->getType()->isIntegerTy(1))
           valueOf(B, Index, R.Row, R.Vector);
     for (const Register &R : Registers)

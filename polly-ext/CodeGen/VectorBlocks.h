@@ -76,8 +76,9 @@ private:
   /// One vector of an access: loads it, or stores \p Stored.
   Value *transfer(const Block &B, unsigned Access, bool ByRow, unsigned Row,
                   unsigned Vector, Value *Stored = nullptr);
-  Value *scalarOf(const Block &B, const Term &T, unsigned Row, Value *Lane);
-  Value *leafOf(const Block &B, const Term &T, unsigned Row, unsigned Vector);
+  Value *scalarOf(const Block &B, const FoldTerm &T, unsigned Row, Value *Lane);
+  Value *leafOf(const Block &B, const FoldTerm &T, unsigned Row,
+                unsigned Vector);
   Value *productsOfPairs(Block &B, unsigned Row, unsigned Vector);
   Value *apply(Instruction &Source, ArrayRef<Value *> Operands, Type *Ty);
   std::pair<Value *, Align> slotOf(const Block &B, unsigned Index,

@@ -68,7 +68,7 @@ std::optional<LaneOrder> orderForLanes(Model &M, const Actor &A,
       // Sums in scratch suit any lanes. They come from, and go to, arrays that
       // most likely lie as the operands do.
       bool Straight =
-          Nest.readsAlong(Lane, M, [](const Term &) { return true; });
+          Nest.readsAlong(Lane, M, [](const FoldTerm &) { return true; });
       Cycles *= Straight ? 1 : 1.1;
       if (Best && Cycles * 1.05 >= Best->Cycles)
         continue;

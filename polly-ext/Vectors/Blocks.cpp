@@ -42,7 +42,7 @@ struct Demand {
 Demand::Demand(const VectorNest &Nest, const Model &M, unsigned Rows,
                unsigned Vectors, bool Panels) {
   const Core &Rates = Nest.Facts->Rates;
-  const std::vector<Term> &Terms = Nest.Body.Terms;
+  const std::vector<FoldTerm> &Terms = Nest.Body.Terms;
   // Each term on the way of an accumulator is made for the whole block before
   // the next. What it takes from the lanes alone stays live meanwhile.
   SmallVector<unsigned> Stage(Terms.size()), Shared(Terms.size() + 1);
@@ -51,7 +51,7 @@ Demand::Demand(const VectorNest &Nest, const Model &M, unsigned Rows,
     Stage[Each.Next] = Each.Next + 1;
   bool Products = false;
   for (unsigned Index : reverse(seq(Terms.size()))) {
-    const Term &T = Terms[Index];
+    const FoldTerm &T = Terms[Index];
     if (!Stage[Index])
       continue;
     bool ByRow = Nest.byRow(T), ByLane = Nest.byLane(T);
@@ -62,14 +62,14 @@ Demand::Demand(const VectorNest &Nest, const Model &M, unsigned Rows,
     }
     bool InPanel = Panels && (Nest.ForLanes.Offsets.contains(Index) ||
                               Nest.ForRows.Offsets.contains(Index));
-    if (InPanel || T.Kind == Term::Read || T.Kind == Term::Given) {
-      bool Whole = InPanel || (T.Kind == Term::Read &&
+    if (InPanel || T.Kind == FoldTerm::Read || T.Kind == FoldTerm::Given) {
+      bool Whole = InPanel || (T.Kind == FoldTerm::Read &&
                                Nest.isContiguous(T.Index, Nest.Lane, M));
       Loads += Copies * (!ByLane ? 1 : Whole ? VectorLoadSlots : Nest.Width);
       Slots += ByLane && !Whole ? Copies * Nest.Width : 0;
       Operations += ByLane && !Whole ? Copies * Nest.Width : 0;
       Shared[Stage[Index]] += ByLane && !ByRow && Rows > 1 ? Vectors : 0;
-    } else if (T.Kind == Term::Operation) {
+    } else if (T.Kind == FoldTerm::Operation) {
       const auto &Inst = *cast<Instruction>(T.Source);
       bool Divides = usesDivider(Inst);
       Slots += Copies * (Divides ? 1 : issueCost(Inst));
@@ -83,7 +83,7 @@ Demand::Demand(const VectorNest &Nest, const Model &M, unsigned Rows,
     }
   }
   for (auto [T, Cycles] : zip(Terms, Path))
-    if (T.Accumulated && T.Kind == Term::Operation) {
+    if (T.Accumulated && T.Kind == FoldTerm::Operation) {
       for (unsigned Operand : T.Operands)
         Cycles = std::max(Cycles, Path[Operand]);
       Cycles += Rates.latencyOf(*cast<Instruction>(T.Source));
@@ -96,7 +96,7 @@ Demand::Demand(const VectorNest &Nest, const Model &M, unsigned Rows,
 }
 
 /// Whether the steps take a read from one line to the next, or stay in it.
-static bool walksRow(const VectorNest &Nest, const Term &Read) {
+static bool walksRow(const VectorNest &Nest, const FoldTerm &Read) {
   const AffineList &Subscripts = Nest.Body.Subscripts[Read.Index];
   const ScopArrayInfo &Array = *Nest.Facts->Accesses[Read.Index].Array;
   int64_t Pitch = bytesOf(Read), Bytes = 0;
@@ -120,13 +120,13 @@ static void choosePanels(VectorNest &Nest, const Model &M) {
   SmallBitVector OfRows(Nest.Packed.size());
   SmallPtrSet<const ScopArrayInfo *, 2> Arrays;
   bool Awkward = Nest.Steps.size() > 1;
-  for (const Term &T : Nest.Body.Terms) {
+  for (const FoldTerm &T : Nest.Body.Terms) {
     if (T.Accumulated || !Nest.byStep(T))
       continue;
     if (Nest.byLane(T)) {
-      if (T.Kind == Term::Read && !Nest.byRow(T))
+      if (T.Kind == FoldTerm::Read && !Nest.byRow(T))
         Nest.Packed.set(T.Index);
-    } else if (Nest.byRow(T) && T.Kind == Term::Read) {
+    } else if (Nest.byRow(T) && T.Kind == FoldTerm::Read) {
       OfRows.set(T.Index);
       Arrays.insert(Nest.Facts->Accesses[T.Index].Array);
       Awkward |= !walksRow(Nest, T);
@@ -143,9 +143,9 @@ static void choosePanels(VectorNest &Nest, const Model &M) {
 static bool readsMatrixOnce(const VectorNest &Nest, const Model &M) {
   constexpr int64_t FewLines = 32;
   const TripCount *Steps = Nest.Counts[Nest.Steps.back()].get();
-  return any_of(Nest.Body.Terms, [&](const Term &T) {
-    return T.Kind == Term::Read && !Nest.Packed[T.Index] && Nest.byLane(T) &&
-           Nest.byStep(T) &&
+  return any_of(Nest.Body.Terms, [&](const FoldTerm &T) {
+    return T.Kind == FoldTerm::Read && !Nest.Packed[T.Index] &&
+           Nest.byLane(T) && Nest.byStep(T) &&
            (!Nest.isContiguous(T.Index, Nest.Lane, M) ||
             !(walksRow(Nest, T) || (Steps && Steps->usual() <= FewLines)));
   });
@@ -216,7 +216,7 @@ bool mayRunInLanes(const StatementFacts &Facts, const Model &M) {
 
 bool chooseBlocks(VectorNest &Nest, const Model &M) {
   unsigned Widest = 1;
-  for (const Term &T : Nest.Body.Terms)
+  for (const FoldTerm &T : Nest.Body.Terms)
     if (Nest.byLane(T))
       Widest = std::max(Widest, bytesOf(T));
   Nest.Width = M.Target.VectorBytes / Widest;
@@ -266,11 +266,12 @@ bool chooseBlocks(VectorNest &Nest, const Model &M) {
   // A triangle has few rows only where it has few instances.
   const TripCount *Lanes = Nest.Counts[Nest.Lane].get();
   bool Triangular = Lanes && Lanes->Triangular;
-  Nest.FewRows =
-      Masks && Nest.hasPanels() && !Triangular && Nest.Steps.size() == 1 &&
-              Nest.readsAlong(Nest.Lane, M, [](const Term &) { return true; })
-          ? Nest.Rows / 2
-          : 0;
+  Nest.FewRows = Masks && Nest.hasPanels() && !Triangular &&
+                         Nest.Steps.size() == 1 &&
+                         Nest.readsAlong(Nest.Lane, M,
+                                         [](const FoldTerm &) { return true; })
+                     ? Nest.Rows / 2
+                     : 0;
   return true;
 }
 

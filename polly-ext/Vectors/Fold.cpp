@@ -20,7 +20,7 @@ public:
   Fold Result;
 
 private:
-  std::optional<Term> describe(Value *V);
+  std::optional<FoldTerm> describe(Value *V);
   std::optional<LoopMask> loopsOfGiven(Value *V) const;
   Fold::Accumulator *accumulatorOf(unsigned Access);
 
@@ -107,14 +107,14 @@ std::optional<LoopMask> FoldReader::loopsOfGiven(Value *V) const {
   return Loops;
 }
 
-std::optional<Term> FoldReader::describe(Value *V) {
+std::optional<FoldTerm> FoldReader::describe(Value *V) {
   if (!isLaneType(V->getType()))
     return std::nullopt;
   auto *Inst = dyn_cast<Instruction>(V);
   if (Own.contains(V) && !isa<LoadInst, PHINode>(V)) {
     if (!hasVectorForm(*Inst))
       return std::nullopt;
-    Term Made{Term::Operation, V, 0, {}};
+    FoldTerm Made{FoldTerm::Operation, V, 0, {}};
     auto *Call = dyn_cast<CallInst>(Inst);
     for (Value *Operand : Call ? Call->args() : Inst->operands()) {
       std::optional<unsigned> Found = termFor(Operand);
@@ -132,19 +132,20 @@ std::optional<Term> FoldReader::describe(Value *V) {
       continue;
     if (Fold::Accumulator *Sum = accumulatorOf(Index)) {
       unsigned Number = Sum - Result.Accumulators.data();
-      return Term{Term::Held, V, Number, {}, 0, true};
+      return FoldTerm{FoldTerm::Held, V, Number, {}, 0, true};
     }
-    return Term{Term::Read, V, Index, {}, loopsOf(Result.Subscripts[Index])};
+    return FoldTerm{
+        FoldTerm::Read, V, Index, {}, loopsOf(Result.Subscripts[Index])};
   }
   if (std::optional<LoopMask> Loops = loopsOfGiven(V))
-    return Term{Term::Given, V, 0, {}, *Loops};
+    return FoldTerm{FoldTerm::Given, V, 0, {}, *Loops};
   return std::nullopt;
 }
 
 std::optional<unsigned> FoldReader::termFor(Value *V) {
   if (auto Found = Known.find(V); Found != Known.end())
     return Found->second;
-  std::optional<Term> Made = describe(V);
+  std::optional<FoldTerm> Made = describe(V);
   if (!Made)
     return std::nullopt;
   Result.Terms.push_back(*Made);
@@ -184,8 +185,8 @@ std::optional<Fold> Fold::read(const Site &Place) {
     Each.Next = *Next;
   }
   // A register has one type.
-  for (const Term &Each : Body.Terms)
-    if (Each.Kind == Term::Held &&
+  for (const FoldTerm &Each : Body.Terms)
+    if (Each.Kind == FoldTerm::Held &&
         Each.Source->getType() !=
             Body.Terms[Body.Accumulators[Each.Index].Next].Source->getType())
       return std::nullopt;

@@ -16,7 +16,7 @@ namespace pollyforward {
 /// A set of loops around a site, as bits by their depth.
 using LoopMask = uint32_t;
 
-struct Term {
+struct FoldTerm {
   enum TermKind : uint8_t {
     /// A constant, a value from before the nest, or a function of the counters.
     Given,
@@ -48,7 +48,7 @@ struct Fold {
   };
 
   /// Operands first.
-  std::vector<Term> Terms;
+  std::vector<FoldTerm> Terms;
   SmallVector<Accumulator, 2> Accumulators;
   /// The subscripts of each access, over the loops.
   SmallVector<AffineList, 4> Subscripts;

@@ -8,7 +8,7 @@
 
 namespace pollyforward {
 
-unsigned bytesOf(const Term &T) {
+unsigned bytesOf(const FoldTerm &T) {
   return divideCeil(T.Source->getType()->getScalarSizeInBits(), 8);
 }
 
@@ -42,11 +42,11 @@ bool VectorNest::isContiguous(unsigned Access, unsigned Level,
 }
 
 bool VectorNest::readsAlong(unsigned Level, const Model &M,
-                            function_ref<bool(const Term &)> Which) const {
-  return all_of(Body.Terms, [&](const Term &T) {
-    return (T.Kind != Term::Read && T.Kind != Term::Given) ||
+                            function_ref<bool(const FoldTerm &)> Which) const {
+  return all_of(Body.Terms, [&](const FoldTerm &T) {
+    return (T.Kind != FoldTerm::Read && T.Kind != FoldTerm::Given) ||
            !changes(T, Level) || !Which(T) ||
-           (T.Kind == Term::Read && isContiguous(T.Index, Level, M));
+           (T.Kind == FoldTerm::Read && isContiguous(T.Index, Level, M));
   });
 }
 
@@ -65,8 +65,8 @@ bool VectorNest::sumsAlongLanes(const Model &M) const {
 VectorNest::Fill VectorNest::fillOfLanes(const Model &M) const {
   // The shuffles of a wider square are too much code.
   constexpr unsigned MaxSquare = 16;
-  auto IsPacked = [&](const Term &T) {
-    return T.Kind == Term::Read && Packed[T.Index] && byLane(T);
+  auto IsPacked = [&](const FoldTerm &T) {
+    return T.Kind == FoldTerm::Read && Packed[T.Index] && byLane(T);
   };
   if (readsAlong(Lane, M, IsPacked))
     return Straight;
@@ -91,7 +91,7 @@ static void visitTerms(const Fold &Body, function_ref<bool(unsigned)> Visit) {
 void VectorNest::layOutPanels() {
   SmallBitVector HasPacked(Body.Terms.size()), HasDirect(Body.Terms.size());
   for (auto [Index, T] : enumerate(Body.Terms)) {
-    if (T.Kind == Term::Read) {
+    if (T.Kind == FoldTerm::Read) {
       HasPacked[Index] = Packed[T.Index];
       HasDirect[Index] = !Packed[T.Index] && byStep(T);
     }
@@ -102,7 +102,7 @@ void VectorNest::layOutPanels() {
   }
   SmallVector<unsigned> Held;
   visitTerms(Body, [&](unsigned Index) {
-    const Term &T = Body.Terms[Index];
+    const FoldTerm &T = Body.Terms[Index];
     if (!HasPacked[Index] || HasDirect[Index] || T.Accumulated ||
         (byRow(T) && byLane(T)) || T.Source->getType()->isIntegerTy(1))
       return true;
@@ -111,7 +111,7 @@ void VectorNest::layOutPanels() {
   });
   ForLanes = ForRows = {};
   for (unsigned Index : reverse(Held)) {
-    const Term &T = Body.Terms[Index];
+    const FoldTerm &T = Body.Terms[Index];
     Panel &Into = byLane(T) ? ForLanes : ForRows;
     Into.Offsets[Index] = Into.StepBytes;
     Into.StepBytes += bytesOf(T) * (byLane(T) ? Vectors * Width : Rows);
@@ -121,7 +121,7 @@ void VectorNest::layOutPanels() {
 bool VectorNest::stepsOnPanels() const {
   bool Only = true;
   visitTerms(Body, [&](unsigned Index) {
-    const Term &T = Body.Terms[Index];
+    const FoldTerm &T = Body.Terms[Index];
     if (ForLanes.Offsets.contains(Index) || ForRows.Offsets.contains(Index))
       return false;
     Only &= T.Accumulated || !T.Operands.empty() || !byStep(T);
@@ -134,18 +134,19 @@ bool VectorNest::mayPair() const {
   if (Body.Accumulators.size() != 1 || ForLanes.Offsets.size() != 1 ||
       ForRows.Offsets.size() != 1)
     return false;
-  auto Is = [](const Term &T, unsigned Opcode) {
-    return T.Kind == Term::Operation && T.Source->getType()->isIntegerTy(32) &&
+  auto Is = [](const FoldTerm &T, unsigned Opcode) {
+    return T.Kind == FoldTerm::Operation &&
+           T.Source->getType()->isIntegerTy(32) &&
            cast<Instruction>(T.Source)->getOpcode() == Opcode;
   };
-  const Term &Sum = Body.Terms[Body.Accumulators.front().Next];
+  const FoldTerm &Sum = Body.Terms[Body.Accumulators.front().Next];
   if (!Is(Sum, Instruction::Add))
     return false;
-  bool HeldFirst = Body.Terms[Sum.Operands[0]].Kind == Term::Held;
-  const Term &Product = Body.Terms[Sum.Operands[HeldFirst]];
+  bool HeldFirst = Body.Terms[Sum.Operands[0]].Kind == FoldTerm::Held;
+  const FoldTerm &Product = Body.Terms[Sum.Operands[HeldFirst]];
   const DataLayout &Layout =
       Facts->Stmt->getParent()->getFunction().getDataLayout();
-  return Body.Terms[Sum.Operands[!HeldFirst]].Kind == Term::Held &&
+  return Body.Terms[Sum.Operands[!HeldFirst]].Kind == FoldTerm::Held &&
          Is(Product, Instruction::Mul) &&
          all_of(std::array{&ForLanes, &ForRows}, [&](const Panel *Each) {
            unsigned Factor = Each->Offsets.front().first;

@@ -58,12 +58,12 @@ struct VectorNest {
   void layOutPanels();
   bool hasPanels() const { return Packed.any(); }
 
-  bool changes(const Term &T, std::optional<unsigned> Level) const {
+  bool changes(const FoldTerm &T, std::optional<unsigned> Level) const {
     return Level && (T.Accumulated || T.Loops >> *Level & 1);
   }
-  bool byRow(const Term &T) const { return changes(T, Row); }
-  bool byLane(const Term &T) const { return changes(T, Lane); }
-  bool byStep(const Term &T) const {
+  bool byRow(const FoldTerm &T) const { return changes(T, Row); }
+  bool byLane(const FoldTerm &T) const { return changes(T, Lane); }
+  bool byStep(const FoldTerm &T) const {
     return any_of(Steps, [&](unsigned Level) { return changes(T, Level); });
   }
   /// Whether an iteration of the loop at \p Level moves the access on to the
@@ -71,7 +71,7 @@ struct VectorNest {
   bool isContiguous(unsigned Access, unsigned Level, const Model &M) const;
   /// Whether that holds for each read that it moves, and that \p Which selects.
   bool readsAlong(unsigned Level, const Model &M,
-                  function_ref<bool(const Term &)> Which) const;
+                  function_ref<bool(const FoldTerm &)> Which) const;
   /// Whether \p Loop is that of the lanes, and the same for all rows.
   bool hasPlainLanes(const TreeNode &Loop) const;
   bool sumsAlongLanes(const Model &M) const;
@@ -86,7 +86,7 @@ struct VectorNest {
   bool mayPair() const;
 };
 
-unsigned bytesOf(const Term &T);
+unsigned bytesOf(const FoldTerm &T);
 
 /// The outermost loop of the vector nest that \p Node is in; null if none.
 const TreeNode *vectorNestAround(const TreeNode &Node);
