@@ -2,8 +2,8 @@
 
 #include "polly-ext/Driver.h"
 #include "polly-ext/CodeGen/CodeGen.h"
-#include "polly-ext/CodeGen/Finish.h"
 #include "polly-ext/CodeGen/Packs.h"
+#include "polly-ext/CodeGen/Versions.h"
 #include "polly-ext/Lift/Lift.h"
 #include "polly-ext/Model/FixedCalls.h"
 #include "polly-ext/Model/Gate.h"
@@ -11,7 +11,6 @@
 #include "polly-ext/Prepare/Addresses.h"
 #include "polly-ext/Prepare/Draft.h"
 #include "polly-ext/Prepare/Prepare.h"
-#include "polly-ext/Prepare/Restart.h"
 #include "polly-ext/Regions.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Sweeps/Sweeps.h"
@@ -119,6 +118,7 @@ bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
     return false;
   }
   SmallVector<Function *> Changed;
+  Versions Apart;
   bool Valid = false;
   {
     Draft Work(F, FAM);
@@ -136,18 +136,20 @@ bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
                      optimizeRegions(Copy, FAM, Steps, Log, Changed);
     if (!Generated && !(Prepared && Steps.Custom))
       return false;
-    if (BranchInst *Fork = findFork(Copy);
-        Fork &&
-        count_if(Log.Scops,
-                 [](const ScopRecord &Record) {
-                   return !Record.Result.refused();
-                 }) == 1 &&
-        restartIfSmaller(*Fork, F))
-      FAM.invalidate(Copy, PreservedAnalyses::none());
     // Invalid IR would be miscompiled in silence; the original is still whole.
     // No pass may run on it either, so it is checked before and after ours.
     auto AllValid = [&] { return isValid(&Copy) && all_of(Changed, isValid); };
     Valid = AllValid();
+    // A pass that the user has placed may be where no function can be added.
+    if (Valid && !OwnsReport && !Canonicalize &&
+        count_if(Log.Scops, [](const ScopRecord &Record) {
+          return !Record.Result.refused();
+        }) == 1) {
+      Apart = separateVersions(Copy, F);
+      FAM.invalidate(Copy, PreservedAnalyses::none());
+      if (Apart.New)
+        Changed.push_back(Apart.New);
+    }
     if (Valid && Steps.runs(Step::Cleanup)) {
       Log.timed("cleanup", [&] {
         for (Function *Worker : Changed)
@@ -159,11 +161,17 @@ bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
     if (Valid)
       Work.commit();
   }
+  if (Apart.Old)
+    Changed.push_back(Apart.Old);
+  for (Function *Added : Changed)
+    Added->addFnAttr(SeenAttribute);
   if (!Valid) {
-    for (Function *Worker : Changed) {
-      FAM.clear(*Worker, Worker->getName());
-      Worker->eraseFromParent();
+    for (Function *Added : Changed) {
+      FAM.clear(*Added, Added->getName());
+      Added->dropAllReferences();
     }
+    for (Function *Added : Changed)
+      Added->eraseFromParent();
     retract(Log);
     return false;
   }

@@ -1,7 +1,7 @@
 //===- Finish.cpp - Keeping LLVM's last passes to the estimate ------------===//
 //
 // The estimate takes the original code to be as fast as without us, and jammed
-// rows to be loaded one by one. Two edits, which change no operation and no
+// rows to be loaded one by one. These edits, which change no operation and no
 // order of accesses, make that true.
 //
 //===----------------------------------------------------------------------===//
@@ -9,12 +9,12 @@
 #include "polly-ext/CodeGen/Finish.h"
 #include "polly-ext/CodeGen/Bases.h"
 #include "polly-ext/CodeGen/CodeGen.h"
+#include "polly-ext/CodeGen/Gathers.h"
 #include "polly-ext/Model/Environment.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 namespace pollyforward {
 
@@ -26,27 +26,21 @@ void markNewCode(const Model &M, IRBuilderBase &Builder) {
         ->setMetadata(StartMetadata, MDNode::get(Builder.getContext(), {}));
 }
 
-BranchInst *findFork(Function &F) {
-  for (Instruction &Inst : instructions(F))
-    if (BasicBlock *Before = Inst.hasMetadata(StartMetadata)
-                                 ? Inst.getParent()->getSinglePredecessor()
-                                 : nullptr)
-      if (auto *Fork = dyn_cast<BranchInst>(Before->getTerminator());
-          Fork && Fork->isConditional() &&
-          Fork->getSuccessor(0) == Inst.getParent())
-        return Fork;
-  return nullptr;
+Instruction *findNewCode(Function &F) {
+  auto Found = find_if(instructions(F), [](Instruction &Inst) {
+    return Inst.hasMetadata(StartMetadata);
+  });
+  return Found == inst_end(F) ? nullptr : &*Found;
 }
 
-/// Whether \p Inst means the same in another function. Later passes may have
-/// copied some of the code that follows the nest behind the new loops.
-static bool canMove(const Instruction &Inst) {
+bool canMove(const Instruction &Inst) {
   const auto *Call = dyn_cast<CallBase>(&Inst);
   if (!Call)
     return !isa<AllocaInst>(Inst);
   return isa<CallInst>(Call) && !Call->hasOperandBundles() &&
          !Call->isMustTailCall() && !Call->isInlineAsm() &&
-         !Call->isConvergent() && !Call->hasFnAttr(Attribute::ReturnsTwice) &&
+         !Call->isConvergent() && !Call->cannotDuplicate() &&
+         !Call->hasFnAttr(Attribute::ReturnsTwice) &&
          !is_contained({Intrinsic::stacksave, Intrinsic::stackrestore,
                         Intrinsic::returnaddress, Intrinsic::frameaddress,
                         Intrinsic::addressofreturnaddress},
@@ -68,6 +62,7 @@ static void outline(Instruction &Start) {
   for (BasicBlock &BB : F)
     if (DT.isReachableFromEntry(&BB) && DT.properlyDominates(First, &BB))
       Blocks.push_back(&BB);
+  // Later passes may have copied code that follows the nest behind its loops.
   if (!all_of(Blocks, [](BasicBlock *BB) { return all_of(*BB, canMove); }))
     return;
   // The new function would not know of restrict, by which the back end moves
@@ -93,51 +88,17 @@ static void outline(Instruction &Start) {
   }
 }
 
-/// Whether each lane of \p V can be had without going through a vector.
-static bool hasScalarLanes(Value *V) {
-  auto *Ty = dyn_cast<FixedVectorType>(V->getType());
-  if (!Ty || all_of(seq(Ty->getNumElements()),
-                    [&](unsigned Lane) { return findScalarElement(V, Lane); }))
-    return true;
-  return isa<BinaryOperator, GetElementPtrInst, SExtInst, ZExtInst>(V) &&
-         all_of(cast<User>(V)->operand_values(), hasScalarLanes);
-}
-
-/// Computes it where the vector is computed.
-static Value *scalarLane(Value *V, unsigned Lane) {
-  if (!V->getType()->isVectorTy())
-    return V;
-  if (Value *Element = findScalarElement(V, Lane))
-    return Element;
-  Instruction *Copy = cast<Instruction>(V)->clone();
-  Copy->mutateType(V->getType()->getScalarType());
-  for (Use &Operand : Copy->operands())
-    Operand = scalarLane(Operand, Lane);
-  Copy->insertBefore(cast<Instruction>(V)->getIterator());
-  return Copy;
-}
-
-/// The SLP vectoriser takes a gather for cheaper than the loads that it
-/// replaces. For the few rows of a register block it is several times as slow.
-static bool splitGather(IntrinsicInst &Gather) {
-  auto *Ty = dyn_cast<FixedVectorType>(Gather.getType());
-  auto *Mask = dyn_cast<Constant>(Gather.getArgOperand(1));
-  Value *Addresses = Gather.getArgOperand(0);
-  if (!Ty || !Mask || !Mask->isAllOnesValue() || !hasScalarLanes(Addresses))
-    return false;
-  IRBuilder<> Builder(&Gather);
-  Value *Result = PoisonValue::get(Ty);
-  for (unsigned Lane : seq(Ty->getNumElements()))
-    Result = Builder.CreateInsertElement(
-        Result,
-        Builder.CreateAlignedLoad(Ty->getElementType(),
-                                  scalarLane(Addresses, Lane),
-                                  Gather.getParamAlign(0).valueOrOne()),
-        Lane);
-  Gather.replaceAllUsesWith(Result);
-  Gather.eraseFromParent();
-  RecursivelyDeleteTriviallyDeadInstructions(Addresses);
-  return true;
+/// A call of a short original may take so few cycles that one jump counts.
+static bool spareJump(Function &Original) {
+  constexpr unsigned Short = 250;
+  for (User *Each : Original.users())
+    if (auto *Jump = dyn_cast<CallBase>(Each);
+        Jump && Jump->hasMetadata(SmallSizesMetadata) &&
+        Original.getInstructionCount() <= Short) {
+      InlineFunctionInfo Unused;
+      return InlineFunction(*Jump, Unused).isSuccess();
+    }
+  return false;
 }
 
 /// The calls of the intrinsic \p Id, in all its overloads.
@@ -160,7 +121,7 @@ bool finishNewCode(Module &M, ModuleAnalysisManager &MAM) {
     Loop *L = FAM.getResult<LoopAnalysis>(*Gather->getFunction())
                   .getLoopFor(Gather->getParent());
     Changed |=
-        L && findOptionMDForLoop(L, PlannedAttribute) && splitGather(*Gather);
+        L && findOptionMDForLoop(L, PlannedAttribute) && replaceGather(*Gather);
   }
   for (Function &F : M)
     if (any_of(F, [](BasicBlock &BB) {
@@ -168,6 +129,9 @@ bool finishNewCode(Module &M, ModuleAnalysisManager &MAM) {
           return Id && findOptionMDForLoopID(Id, HideBasesAttribute);
         }))
       Changed |= hideBases(F, FAM);
+  for (Function &F : M)
+    if (F.hasInternalLinkage())
+      Changed |= spareJump(F);
   for (Value *Call : callsOf(M, Intrinsic::sideeffect))
     if (auto *Start = dyn_cast_or_null<Instruction>(Call);
         Start && Start->hasMetadata(StartMetadata)) {

@@ -8,12 +8,18 @@
 
 namespace pollyforward {
 
+/// On the call of a function's original at sizes that are too small.
+constexpr char SmallSizesMetadata[] = "polly-forward.small";
+
 /// Notes that the new code starts at \p Builder's place, if small sizes are
 /// going to run the original.
 void markNewCode(const Model &M, IRBuilderBase &Builder);
 
-/// The first branch to code that has this note; null if there is none.
-BranchInst *findFork(Function &F);
+/// The first such note; null if there is none.
+Instruction *findNewCode(Function &F);
+
+/// Whether \p Inst means the same in another function.
+bool canMove(const Instruction &Inst);
 
 /// For after the vectorisers. Returns whether it changed the module.
 bool finishNewCode(Module &M, ModuleAnalysisManager &MAM);

@@ -2,6 +2,7 @@
 
 #include "polly-ext/CodeGen/Guard.h"
 #include "polly-ext/CodeGen/CodeGen.h"
+#include "polly-ext/CodeGen/Versions.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Prepare/FlatIndices.h"
 #include "polly-ext/Report/Counts.h"
@@ -166,9 +167,21 @@ Value *Guard::isWorthwhile() {
     for (const Affine &Factor : Each.Factors)
       Product = Builder.CreateMul(Code.evaluate(Factor, Generator::Position()),
                                   Product);
+    int64_t Least = Each.Least;
+    if (Each.Period && Least) {
+      Product = Builder.CreateAnd(
+          Builder.CreateAdd(
+              Builder.CreateBinaryIntrinsic(Intrinsic::umax, Product,
+                                            Builder.getInt64(Each.Period / 2)),
+              Builder.getInt64(Least - 1)),
+          Each.Period - 1);
+      Least = (2 * Least) - 1;
+    }
     All = Builder.CreateAnd(
-        Builder.CreateICmpUGE(Product, Builder.getInt64(Each.Least)), All);
+        Builder.CreateICmpSGE(Product, Builder.getInt64(Least)), All);
   }
+  if (auto *Test = dyn_cast<Instruction>(All))
+    Test->setMetadata(BreakEvenMetadata, MDNode::get(Test->getContext(), {}));
   return All;
 }
 

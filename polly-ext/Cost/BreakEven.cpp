@@ -9,6 +9,7 @@
 
 #include "polly-ext/Cost/BreakEven.h"
 #include "polly-ext/Cost/Price.h"
+#include "polly-ext/Cost/RoundRows.h"
 #include "polly-ext/Cost/Shares.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Vectors/Blocks.h"
@@ -27,14 +28,15 @@ constexpr int64_t Ladder[] = {1,  2,  3,  4,  6,  8,   12,  16,
                               24, 32, 48, 64, 96, 128, 192, 256};
 /// What a plan may lose in a case that it was not made for.
 constexpr double ToleratedLoss = 1.1;
-/// The gain asked for where the estimate is least sure: at small sizes, and of
-/// register blocks.
-constexpr double SureMargin = 1.25;
+/// The gain asked for where the estimate is least sure: of register blocks, at
+/// small sizes, and over a loop that LLVM vectorises, without and with blocks.
+constexpr double SureMargin = 1.25, SmallMargin = 1.4, VectorMargin = 1.4,
+                 VectorBlockMargin = 1.8;
 /// The same where the strides of a store are not known.
 constexpr double BlindMargin = 8;
-/// Beside a source whose branches are all predicted, scalar lanes take this
-/// many times as long as their price says.
-constexpr double ScalarLanesDoubt = 1.4;
+/// Beside a source whose branches are all predicted, lanes that branch or have
+/// masks take this many times as long as their price says.
+constexpr double ScalarLanesDoubt = 1.4, MaskedLanesDoubt = 1.5;
 /// For each run of a nest: of its check, of a pair of arrays in that, of each
 /// loop's bounds, of scratch whose size is not constant, and of waking threads.
 constexpr double CheckCycles = 10, PairCycles = 3, BoundsCycles = 3,
@@ -70,6 +72,11 @@ struct Axis {
   int64_t valueFor(int64_t Trips) const {
     return (Trips * Limit.Divisor) - Limit.Count.Constant;
   }
+  bool bounds(const TripCount &Count) const {
+    return any_of(Count.Limits, [&](const TripCount::Limit &Each) {
+      return Each.Count.Params == Limit.Count.Params;
+    });
+  }
   bool reaches(unsigned Rung) const {
     return Rung < std::size(Ladder) && Ladder[Rung] <= Usual;
   }
@@ -98,6 +105,7 @@ private:
   double merit(ArrayRef<int64_t> Trips) const;
   SmallVector<int64_t, 4> corner(std::optional<unsigned> Long) const;
   void raiseCorner(std::optional<unsigned> Long);
+  int64_t leastForTriangle(const NestPrice::Part &Part) const;
 
   const NestPrice &Source, &Plan;
   SmallVector<Axis, 4> Axes;
@@ -164,12 +172,13 @@ static bool restsOnPrediction(const NestPrice::Part &Part) {
 
 Contest::Contest(const NestPrice &Source, const NestPrice &Plan)
     : Source(Source), Plan(Plan),
-      Margin(std::min(SureMargin, std::sqrt(gain({})))) {
+      Margin(std::min(SmallMargin, std::sqrt(gain({})))) {
   if (const NestPrice::Part &Main = busiest(Plan);
-      Main.Loop && Main.Loop->Lanes > 1 && Main.Loop->Width == 1 &&
-      !Main.Loop->Packed && restsOnPrediction(busiest(Source)) &&
-      gain({Branches::AlwaysCheap, false, {}}) * SureMargin < gain({}))
-    CheapDoubt = ScalarLanesDoubt;
+      Main.Loop && !Main.Loop->Packed && restsOnPrediction(busiest(Source)) &&
+      gain({Branches::AlwaysCheap, false, {}}) * Machine::Margin < gain({}))
+    CheapDoubt = Main.Loop->Width > 1   ? MaskedLanesDoubt
+                 : Main.Loop->Lanes > 1 ? ScalarLanesDoubt
+                                        : 1;
   for (const NestPrice::Part &Part : Plan.Parts)
     for (const SharedCount &Count : Part.Counts)
       for (const TripCount::Limit &Limit : Count->Limits) {
@@ -184,9 +193,8 @@ Contest::Contest(const NestPrice &Source, const NestPrice &Plan)
 }
 
 void Contest::takeInnermostForWindow() {
-  for (const TripCount::Limit &Limit : busiest(Source).Counts.back()->Limits)
-    for (Axis &Each : Axes)
-      Each.Window |= Each.Limit.Count.Params == Limit.Count.Params;
+  for (Axis &Each : Axes)
+    Each.Window |= Each.bounds(*busiest(Source).Counts.back());
 }
 
 SmallVector<Size, 4> Contest::sizesAt(ArrayRef<int64_t> Trips) const {
@@ -253,6 +261,23 @@ void Contest::raiseCorner(std::optional<unsigned> Long) {
   }
 }
 
+/// The prices take a triangle for a rectangle of half its width. But its edge
+/// is several blocks wide, and a vector nest begins only beyond a tile of
+/// steps.
+int64_t Contest::leastForTriangle(const NestPrice::Part &Part) const {
+  constexpr int64_t EdgeBlocks = 6;
+  if (!Part.Loop || !Part.Loop->Count->Triangular || !Part.Share)
+    return 0;
+  if (any_of(Plan.Parts, [&](const NestPrice::Part &Far) {
+        return Far.Blocks && Far.Counts == Part.Counts;
+      }))
+    return Part.Loop->Width > 1 ? TileSteps : 2 * TileSteps;
+  bool Deep = count_if(Part.Counts, [](const SharedCount &Count) {
+                return Count->Triangular;
+              }) > 2;
+  return Deep && Part.Loop->Lanes > 1 ? EdgeBlocks * Part.Loop->Lanes : 0;
+}
+
 void Contest::findLeastSizes() {
   for (auto [Index, Each] : enumerate(Axes)) {
     SmallVector<int64_t, 4> Trips(Axes.size());
@@ -262,6 +287,13 @@ void Contest::findLeastSizes() {
         Each.Least = Rung + 1;
     }
   }
+  for (const NestPrice::Part &Part : Plan.Parts)
+    if (int64_t Trips = leastForTriangle(Part))
+      for (const SharedCount &Count : Part.Counts)
+        for (Axis &Each : Axes)
+          if (Count->Triangular && Each.bounds(*Count))
+            while (Ladder[Each.Least] < Trips && Each.reaches(Each.Least + 1))
+              ++Each.Least;
   // Sizes that pay each by itself may not when they are small together.
   for (unsigned Long = 0; Axes.size() > 2 && Long < Axes.size(); ++Long)
     raiseCorner(Long);
@@ -311,7 +343,10 @@ static double overheadOf(const LoopTree &Tree) {
   bool Allocates = any_of(Tree.Layouts, [](const ScratchLayout &Layout) {
     return !Layout.fitsStack();
   });
-  return CheckCycles +
+  bool Tiles = any_of(Tree.AllLoops, [](const TreeNode *Loop) {
+    return Loop->Vectors && Loop->Vectors->hasPanels();
+  });
+  return CheckCycles + (Tiles ? ScratchCycles : 0) +
          (PairCycles * static_cast<double>(Tree.M.MayOverlap.size())) +
          (BoundsCycles * static_cast<double>(Tree.AllLoops.size())) +
          (Allocates ? ScratchCycles : 0) +
@@ -352,6 +387,8 @@ static void print(const Model &M, const Contest &Both,
                             .release())))
                     .to_C_str()
              << ')';
+    if (Each.Period)
+      errs() << ", off a multiple of " << Each.Period << ',';
     errs() << " >= " << Each.Least << '\n';
   }
 }
@@ -366,6 +403,17 @@ static bool hasUnpricedStore(const LoopTree &Tree) {
                                                  !Access.Subscripts;
                                         });
   });
+}
+
+static double neededGain(const LoopTree &Tree) {
+  if (hasUnpricedStore(Tree))
+    return BlindMargin;
+  bool Jams =
+      any_of(Tree.AllLoops, [](const TreeNode *Loop) { return Loop->Jam > 1; });
+  const std::optional<LoopPrice> &Main = busiest(*Tree.M.Env->AsWritten).Loop;
+  if (Main && Main->Width > 1)
+    return Jams ? VectorBlockMargin : VectorMargin;
+  return Jams ? SureMargin : 1;
 }
 
 Refusal assumeWorthwhile(LoopTree &Tree) {
@@ -384,15 +432,18 @@ Refusal assumeWorthwhile(LoopTree &Tree) {
   if (!M.Env->Borders.empty() && !M.Env->InLanes.empty() &&
       !busiest(*M.Env->AsWritten).Counts.empty())
     Both.takeInnermostForWindow();
-  bool Jams =
-      any_of(Tree.AllLoops, [](const TreeNode *Loop) { return Loop->Jam > 1; });
-  double Needed = hasUnpricedStore(Tree) ? BlindMargin : Jams ? SureMargin : 1;
-  bool Loses = Priced && (Both.gain({}) < Needed || Both.losesAtAnExtreme());
+  bool Loses =
+      Priced && (Both.gain({}) < neededGain(Tree) || Both.losesAtAnExtreme());
   SmallVector<LeastProduct, 4> Conditions;
   if (!Loses && BreakEven) {
     if (Priced)
       Both.findLeastSizes();
     Conditions = Both.conditions(overheadOf(Tree));
+    if (const auto &Old = busiest(*M.Env->AsWritten).Loop,
+        &New = busiest(Plan).Loop;
+        Old && New)
+      if (auto Uneven = avoidRoundRows(*Old, *New, Both.gain({}), M))
+        Conditions.insert(Conditions.begin(), *Uneven);
   }
   if (PrintPrices) {
     print(M, Both, Conditions);

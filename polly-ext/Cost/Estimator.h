@@ -69,7 +69,8 @@ private:
   void addArithmetic(unsigned SiteIndex, double Taken, Usage &Total) const;
   bool keepsBranch(unsigned SiteIndex) const;
   bool isBlockOfSums() const;
-  Iteration chains(bool WithReductions, const Shares &Taken) const;
+  double reloadLatency(int Distance, unsigned Width) const;
+  Iteration chains(unsigned Width, const Shares &Taken) const;
   Iteration iteration(unsigned Width, bool Cheap) const;
   Iteration finish(const Usage &Total, Iteration Body) const;
   LoopPrice frame(unsigned Width) const;

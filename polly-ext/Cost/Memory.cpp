@@ -97,6 +97,7 @@ static SharedCount rowLength(const Affine &Column, const Site &Place,
 Walk CostEstimator::walkOf(const Stream &S) const {
   const Motion &Path = motionOf(S);
   Walk Result;
+  Result.Array = S.Array;
   Result.Down = Path.Far;
   Result.Writes = S.Writes;
   Result.Avoidable = all_of(S.References, [&](unsigned Index) {
@@ -120,12 +121,14 @@ Walk CostEstimator::walkOf(const Stream &S) const {
   Result.Pitch *= static_cast<double>(Path.Place->Cell);
   ArrayRef<Affine> Rows = Path.Place->Rows;
   for (unsigned Dim = Rows.size(); Dim; --Dim) {
-    if (std::optional<int64_t> Length = lengthOf(*S.Array, Dim))
+    if (std::optional<int64_t> Length = lengthOf(*S.Array, Dim)) {
       Result.Pitch *= static_cast<double>(*Length);
-    else if (!Result.RowLength)
+    } else if (!Result.RowLength) {
+      Result.Dim = Dim;
       Result.RowLength = rowLength(
           (*S.Subscripts)[Dim],
           *L.Sites[L.References[S.References.front()].SiteIndex], L.Depth);
+    }
     if (!Path.Far || L.step(Rows[Dim - 1]))
       break;
   }
@@ -163,10 +166,15 @@ double CostEstimator::streamedBytes() const {
 
 bool CostEstimator::isGathered(const Stream &S, bool Write) const {
   const Motion &Path = motionOf(S);
+  bool Conditional = L.References[S.References.front()].Conditional;
+  // LLVM reads one element under a mask by a gather, and joins the stores to a
+  // cell's fields only if no other lane's come between.
+  if (!S.Moves)
+    return Conditional && !S.InRegisters && !S.Writes;
   return !Path.Stride || Path.Far || std::abs(*Path.Stride) > MaxInterleaved ||
          (Write && !Path.isDense()) ||
          (std::abs(*Path.Stride) > 1 &&
-          L.References[S.References.front()].Conditional);
+          (Conditional || (Write && L.Lanes.size() > 1)));
 }
 
 double CostEstimator::fieldsAtOnce() const {

@@ -53,8 +53,14 @@ struct Iteration {
   double Stalls = 0, Mispredictions = 0;
 };
 
+/// Rows collide if their pitch is within so many bytes of a round one.
+constexpr int64_t NearlyRound = 16;
+
 /// Accesses that share their cache lines.
 struct Walk {
+  /// The array, and the dimension whose size RowLength stands for.
+  const ScopArrayInfo *Array = nullptr;
+  unsigned Dim = 0;
   /// Bytes from one row to the next. With RowLength, for each of its trips.
   double Pitch = 0;
   SharedCount RowLength;

@@ -17,6 +17,9 @@ namespace pollyforward {
 struct LeastProduct {
   AffineList Factors;
   int64_t Least;
+  /// If not zero, a power of two. What must be at least Least is then the
+  /// product's distance from the nearest positive multiple of it.
+  int64_t Period = 0;
 };
 
 /// An array whose subscripts each have a stride of their own.

@@ -15,10 +15,6 @@
 
 namespace pollyforward::order {
 
-/// Deep enough to repay fetching the accumulators. The near points' share of
-/// the work grows with it.
-constexpr int64_t TileSteps = 48;
-
 namespace {
 
 /// A coordinate that is never below the step's, or never above it.

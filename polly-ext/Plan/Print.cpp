@@ -140,7 +140,10 @@ void Printer::printCheck() {
     interleaveComma(Each.Factors, OS, [&](const Affine &Factor) {
       OS << '"' << notation(0U).print(Factor) << '"';
     });
-    OS << "], least: " << Each.Least << "},\n";
+    OS << "], least: " << Each.Least;
+    if (Each.Period)
+      OS << ", period: " << Each.Period;
+    OS << "},\n";
   }
   OS << "]\n";
 }

@@ -163,9 +163,14 @@ void PlanReader::readApart(const Item &List) {
 void PlanReader::readWorthwhile(LoopTree &) {
   M.Env->Worthwhile.clear();
   for (const Item &Each : File.list(File.root(), "worthwhile")) {
-    File.allowKeys(Each, {"product", "least"});
+    File.allowKeys(Each, {"product", "least", "period"});
     LeastProduct Condition{{},
                            File.number(File.entry(Each, "least"), 0, 1 << 30)};
+    if (const Item *Period = Each.find("period")) {
+      Condition.Period = File.number(*Period, 1, 1 << 30);
+      if (!isPowerOf2_64(Condition.Period))
+        File.fail(*Period, "a period is a power of two");
+    }
     for (const Item &Factor : File.list(File.entry(Each, "product"))) {
       isl::pw_aff Value = function(Factor, notation(0U));
       if (File.failed())

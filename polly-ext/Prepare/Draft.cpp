@@ -1,9 +1,26 @@
 //===- Draft.cpp - A copy of a function to work on ------------------------===//
 
 #include "polly-ext/Prepare/Draft.h"
-#include "polly-ext/Prepare/Restart.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 namespace pollyforward {
+
+static void copyBody(Function &Original, Function &Copy) {
+  ValueToValueMapTy Values;
+  for (auto [Old, New] : zip(Original.args(), Copy.args()))
+    Values[&Old] = &New;
+  SmallVector<BasicBlock *> Blocks;
+  for (BasicBlock &BB : Original)
+    Values[&BB] = Blocks.emplace_back(
+        CloneBasicBlock(&BB, Values, "", &Copy, nullptr, false));
+  remapInstructionsInBlocks(Blocks, Values);
+  // Debug records find their stores by these, in whichever function.
+  DenseMap<DIAssignID *, DIAssignID *> Assignments;
+  for (BasicBlock *BB : Blocks)
+    for (Instruction &Inst : *BB)
+      at::remapAssignID(Assignments, Inst);
+}
 
 bool Draft::canCopy(const Function &F) {
   return !F.isPresplitCoroutine() &&

@@ -42,6 +42,12 @@ static bool staysInRegister(const Stream &S, unsigned Width) {
 void CostEstimator::addStream(const Stream &S, unsigned Width,
                               const Shares &Taken, Usage &Total) const {
   Total.Operations += S.Flagged ? FlagOperations : 0;
+  // Under a mask, one element is fetched if any lane needs it.
+  constexpr double AnyLaneOperations = 4;
+  if (Width > 1 && By == Author::Plugin && !S.Local && !S.Moves &&
+      isGathered(S, false))
+    Total.Operations +=
+        AnyLaneOperations * static_cast<double>(S.References.size());
   if (S.Local || staysInRegister(S, Width))
     return;
   const Motion &Path = motionOf(S);
@@ -122,9 +128,20 @@ bool CostEstimator::isBlockOfSums() const {
          });
 }
 
+/// LLVM itself carries a scalar or a vector from a store to the next iteration,
+/// and within an unrolled body from any. Not so in our jammed loops.
+double CostEstimator::reloadLatency(int Distance, unsigned Width) const {
+  constexpr double Unrolled = 8;
+  if (By == Author::Plugin)
+    return Machine::StoreToLoadLatency;
+  if (Distance <= static_cast<int>(Width))
+    return 0;
+  return Machine::StoreToLoadLatency * std::min(Distance / Unrolled, 1.0);
+}
+
 /// Follows the times at which values are ready, until they grow steadily.
-Iteration CostEstimator::chains(bool WithReductions,
-                                const Shares &Taken) const {
+/// Vectors leave out the reductions.
+Iteration CostEstimator::chains(unsigned Width, const Shares &Taken) const {
   constexpr int Warm = 12, Measured = 12;
   Iteration Result;
   if (none_of(L.Streams, [](const Stream &S) { return S.Reads && S.Writes; }))
@@ -147,18 +164,18 @@ Iteration CostEstimator::chains(bool WithReductions,
           const Reference &Read = L.reference(SiteIndex, Lane, Path.Read);
           const Stream &From = L.Streams[Read.StreamIndex];
           if (!From.Writes || (!Path.CheapLatency && Taken[SiteIndex] < 0.5) ||
-              (Path.Reassociable && !From.Moves && !WithReductions))
+              (Path.Reassociable && !From.Moves && Width > 1))
             continue;
-          // LLVM itself carries a value from a store to the next iteration.
           Written Source = Ready.lookup(Key(Read));
-          bool Memory =
-              Read.UsesMemory && (By == Author::Plugin || Read.Conditional ||
-                                  Round - Source.Round > 1);
+          double Reload = !Read.UsesMemory ? 0
+                          : Read.Conditional
+                              ? Machine::StoreToLoadLatency
+                              : reloadLatency(Round - Source.Round, Width);
           double Cheap = Path.CheapLatency.value_or(Path.Latency);
-          Done[Path.Write] = std::max(
-              Done[Path.Write],
-              Source.Time + (Memory ? Machine::StoreToLoadLatency : 0) + Cheap +
-                  (Taken[SiteIndex] * (Path.Latency - Cheap)));
+          Done[Path.Write] =
+              std::max(Done[Path.Write],
+                       Source.Time + Reload + Cheap +
+                           (Taken[SiteIndex] * (Path.Latency - Cheap)));
         }
         for (auto [Access, Time] : enumerate(Done))
           if (const Reference &Ref = L.reference(SiteIndex, Lane, Access);
@@ -174,6 +191,12 @@ Iteration CostEstimator::chains(bool WithReductions,
   }
   Result.Recurrence = (Latest - AtWarm) / Measured;
   return Result;
+}
+
+static bool isCompared(const Value &V) {
+  return any_of(V.users(), [](const User *Next) {
+    return isa<CmpInst>(Next) || (isa<CastInst>(Next) && isCompared(*Next));
+  });
 }
 
 unsigned CostEstimator::width() const {
@@ -197,6 +220,12 @@ unsigned CostEstimator::width() const {
             : !Target.TTI.isLegalMaskedLoad(Ty, Align(8), 0))
       return 1;
   }
+  // LLVM does not put many elements together one by one.
+  constexpr unsigned MaxAssembled = 16;
+  if (Width > MaxAssembled && any_of(L.Streams, [&](const Stream &S) {
+        return !S.Local && S.Moves && isGathered(S, S.Writes);
+      }))
+    return 1;
   // A store now and then beside a running value, as of a new maximum, makes
   // that no reduction that LLVM knows.
   auto Stays = [](const Stream &S) { return !S.Local && !S.Moves && S.Writes; };
@@ -217,7 +246,12 @@ unsigned CostEstimator::width() const {
     if (!S.Local && !S.Moves && S.Reads && S.Writes && !Promoted)
       return 1;
     // A branch may depend on the last value, which no chain shows.
-    if (S.Flagged && S.Reads && S.Array->getElementType()->isFloatingPointTy())
+    if (S.Flagged && S.Reads &&
+        (S.Array->getElementType()->isFloatingPointTy() ||
+         any_of(S.References, [&](unsigned Index) {
+           const MemoryAccess &MA = *L.References[Index].Facts->MA;
+           return MA.isRead() && isCompared(*MA.getAccessValue());
+         })))
       return 1;
     // A vector load must take its elements from one earlier vector store.
     for (unsigned Store : S.References)
@@ -232,7 +266,7 @@ unsigned CostEstimator::width() const {
         }
       }
   }
-  return Width > 1 && !Flows && chains(false, allTaken()).Recurrence > 0
+  return Width > 1 && !Flows && chains(Width, allTaken()).Recurrence > 0
              ? 1
              : Width;
 }
@@ -287,13 +321,13 @@ Iteration CostEstimator::iteration(unsigned Width, bool Cheap) const {
   for (const Stream &S : L.Streams)
     addStream(S, Width, Taken, Total);
   Total.Loads += spills(Width);
-  if (By == Author::Source && Width == 1 && !Total.Branches)
+  if ((By == Author::Source || Lanes == 1) && Width == 1 && !Total.Branches)
     for (double *Each :
          {&Total.Loads, &Total.Stores, &Total.Operations, &Total.Divider})
       *Each /= fieldsAtOnce();
   if (Width == 1 && !Total.Branches && isBlockOfSums())
     Total.Operations /= PackedSums;
-  Iteration Body = chains(Width == 1, Taken);
+  Iteration Body = chains(Width, Taken);
   Body.Recurrence *= Width;
   // Sums that run side by side find their unit taken now and then.
   if (Lanes > 1 &&
@@ -362,7 +396,7 @@ LoopPrice CostEstimator::pricePacked() const {
   double Vectors = std::ceil(Lanes * Widest / Target.VectorBytes);
   Total.Operations *= Vectors / Lanes;
   Total.Divider *= Vectors / Lanes;
-  Iteration Body = chains(true, allTaken());
+  Iteration Body = chains(1, allTaken());
   bool Passes = false;
   for (const Stream &S : L.Streams)
     addStream(S, 1, allTaken(), Total);

@@ -182,9 +182,11 @@ double BlockPrice::operator()(const Situation &Case) const {
   };
   double Height = Trips(RowCount), Steps = 1;
   double Lanes = LaneCount ? Case.tripsOfRun(*LaneCount) : 1;
+  // The rows of a triangle's block all take the vectors of the longest.
+  double Overhang = LaneCount && LaneCount->Triangular ? Rows / 2 : 0;
   for (const SharedCount &Count : StepCounts)
     Steps *= Trips(Count);
-  double Columns = std::ceil(Lanes / Width), Total = NestCycles;
+  double Columns = std::ceil((Lanes + Overhang) / Width), Total = NestCycles;
   if (Height <= FewRows) {
     Total += Height * Columns *
              ((Steps * Single) +

@@ -8,6 +8,10 @@
 
 namespace pollyforward {
 
+/// Of a triangular fold. Deep enough to repay fetching the accumulators; the
+/// share of the points near the tile grows with it.
+constexpr int64_t TileSteps = 48;
+
 /// Cycles for one instance of a vector nest's statement.
 struct BlockPrice {
   BlockPrice(const VectorNest &Nest, const Model &M);

@@ -87,18 +87,20 @@ def build(nests: list[Nest], flags: list[str], output: Path) -> None:
     run(["clang-22", *FLAGS, *flags, "-xc", "-", "-o", str(output)], "".join(map(Nest.source, nests)))
 
 
-def time_cases(cases: list[Case], folder: Path) -> list[tuple[float, float]]:
+def time_cases(cases: list[Case], folder: Path, ours_first: bool = False) -> list[tuple[float, float]]:
     """The seconds of a call without and with the plugin."""
     lines = [
         f"{case.nest.name} {CODES[case.nest.type]} {case.shape.data} "
         f"{case.nest.elements(case.shape)} {' '.join(map(str, (*case.shape.sizes, 1)[:3]))}\n"
         for case in cases
     ]
-    command = [str(folder / name) for name in ("timer", "plain.so", "changed.so")]
+    turn = -1 if ours_first else 1
+    command = [str(folder / name) for name in ("timer", *("plain.so", "changed.so")[::turn])]
     rows = run([*command, str(ROUNDS)], "".join(lines)).splitlines()
     times = []
     for case, row in zip(cases, rows, strict=True):
-        plain, changed, same = map(float, row.split())
+        *both, same = map(float, row.split())
+        plain, changed = both[::turn]
         case.same &= bool(same)
         times.append((plain, changed))
     return times
@@ -106,14 +108,15 @@ def time_cases(cases: list[Case], folder: Path) -> list[tuple[float, float]]:
 
 def time_again(cases: list[Case], plain: list[str], ours: list[str], folder: Path) -> None:
     """Where a short loop lies in its cache line changes its time by a quarter,
-    so this takes the mean over all four places of a function."""
+    and the side that runs first keeps its place in the branch predictor. So this
+    takes the mean over all four places of a function, with either side first."""
     nests = list(dict.fromkeys(case.nest for case in cases))
     rounds = []
     for padding in PADDINGS:
         place = ["-falign-functions=64", f"-fpatchable-function-entry={padding},{padding}"]
         build(nests, plain + place, folder / "plain.so")
         build(nests, ours + place, folder / "changed.so")
-        rounds.append(time_cases(cases, folder))
+        rounds += [time_cases(cases, folder, ours_first) for ours_first in (False, True)]
     for case, times in zip(cases, zip(*rounds)):
         case.speed = statistics.geometric_mean(before / after for before, after in times)
 

@@ -1,0 +1,162 @@
+//===- Versions.cpp - The old and the new code as two functions -----------===//
+
+#include "polly-ext/CodeGen/Versions.h"
+#include "polly-ext/CodeGen/Finish.h"
+#include "polly-ext/Report/Counts.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+namespace pollyforward {
+
+/// Whether a call with the same arguments can take the place of \p F's body.
+static bool canForward(Function &F) {
+  return is_contained({CallingConv::C, CallingConv::Fast},
+                      F.getCallingConv()) &&
+         !F.isVarArg() && !F.hasFnAttribute("interrupt") &&
+         none_of(F.args(),
+                 std::mem_fn(&Argument::hasPassPointeeByValueCopyAttr)) &&
+         all_of(instructions(F), canMove);
+}
+
+/// The original has no locals, so those of the draft are ours.
+static bool hasEffect(const Instruction &Inst) {
+  const auto *Store = dyn_cast<StoreInst>(&Inst);
+  return Store ? !isa<AllocaInst>(Store->getPointerOperand())
+               : Inst.mayHaveSideEffects();
+}
+
+/// The rest of a check that fails leaves no trace.
+static bool followsEffect(Instruction &Test) {
+  return any_of(inverse_depth_first(Test.getParent()), [&](BasicBlock *BB) {
+    return std::any_of(BB->begin(),
+                       BB == Test.getParent() ? Test.getIterator() : BB->end(),
+                       hasEffect);
+  });
+}
+
+/// Whether little is compiled twice: the nest is most of \p Original.
+static bool isMostOf(const Function &Original, BranchInst &Fork) {
+  constexpr size_t Few = 40;
+  Function &F = *Fork.getFunction();
+  DominatorTree DT(F);
+  BasicBlockEdge Old(Fork.getParent(), Fork.getSuccessor(1));
+  size_t Nest = 0;
+  for (BasicBlock &BB : F)
+    if (DT.isReachableFromEntry(&BB) && DT.dominates(Old, &BB))
+      Nest += BB.size();
+  return Original.getInstructionCount() <= Nest + std::max(Nest / 3, Few);
+}
+
+static Function *copyOf(Function &F, const Twine &Name) {
+  ValueToValueMapTy Values;
+  Function *Copy = CloneFunction(&F, Values);
+  Copy->setName(Name);
+  Copy->setLinkage(GlobalValue::InternalLinkage);
+  Copy->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  Copy->setPrefixData(nullptr);
+  Copy->setPrologueData(nullptr);
+  Copy->eraseMetadataIf([](unsigned Kind, MDNode *) {
+    return Kind != LLVMContext::MD_dbg && Kind != LLVMContext::MD_prof;
+  });
+  Copy->removeFnAttr(Attribute::AlwaysInline);
+  return Copy;
+}
+
+/// A new block of \p From that ends it with a call of \p To.
+static BasicBlock *jump(Function &From, Function &To) {
+  LLVMContext &Context = From.getContext();
+  IRBuilder<> Builder(BasicBlock::Create(Context, "polly.jump", &From));
+  if (DISubprogram *Scope = From.getSubprogram())
+    Builder.SetCurrentDebugLocation(
+        DILocation::get(Context, Scope->getScopeLine(), 0, Scope));
+  CallInst *Call = Builder.CreateCall(
+      &To, to_vector_of<Value *>(make_pointer_range(From.args())));
+  Call->setCallingConv(To.getCallingConv());
+  Call->setAttributes(To.getAttributes().removeFnAttributes(Context));
+  Call->setTailCall();
+  if (Call->getType()->isVoidTy())
+    Builder.CreateRetVoid();
+  else
+    Builder.CreateRet(Call);
+  return Call->getParent();
+}
+
+/// Adds to \p Slice what computes \p V, operands first. False unless all of it
+/// may run when the function is entered.
+static bool findSlice(Value *V, SetVector<Instruction *> &Slice) {
+  auto *Inst = dyn_cast<Instruction>(V);
+  if (!Inst || Slice.contains(Inst))
+    return true;
+  bool RunsAnyway = isa<LoadInst>(Inst) && Inst->getParent()->isEntryBlock();
+  if (!(RunsAnyway || isSafeToSpeculativelyExecute(Inst)) ||
+      !all_of(Inst->operand_values(),
+              [&](Value *Operand) { return findSlice(Operand, Slice); }))
+    return false;
+  return Slice.insert(Inst);
+}
+
+/// Makes \p Slice, which ends with the test, all that is left of \p F. Each
+/// conjunct has its own branch, so that a small size jumps at the first.
+static void dispatch(Function &F, ArrayRef<Instruction *> Slice,
+                     const Versions &To) {
+  auto Before = to_vector(make_pointer_range(F));
+  BasicBlock *Small = jump(F, *To.Old), *Large = jump(F, *To.New);
+  Small->front().setMetadata(SmallSizesMetadata,
+                             MDNode::get(F.getContext(), {}));
+  IRBuilder<> Builder(BasicBlock::Create(F.getContext(), "", &F, &F.front()));
+  for (Instruction *Inst : Slice) {
+    Inst->dropDbgRecords();
+    Inst->moveBefore(*Builder.GetInsertBlock(), Builder.GetInsertPoint());
+    Inst->dropUBImplyingAttrsAndMetadata();
+  }
+  for (Value *Rest = Slice.back(); isa<Instruction>(Rest);) {
+    auto *Both = cast<BinaryOperator>(Rest);
+    assert(Both->getOpcode() == Instruction::And);
+    BasicBlock *Next = BasicBlock::Create(F.getContext(), "", &F);
+    Builder.CreateCondBr(
+        Builder.CreateFreeze(Both->getOperand(0)), Next, Small,
+        MDBuilder(F.getContext()).createUnlikelyBranchWeights());
+    Builder.SetInsertPoint(Next);
+    Rest = Both->getOperand(1);
+  }
+  Builder.CreateBr(Large);
+  DeleteDeadBlocks(Before);
+}
+
+static Instruction *findTest(Function &F) {
+  auto Found = find_if(instructions(F), [](Instruction &Inst) {
+    return Inst.hasMetadata(BreakEvenMetadata);
+  });
+  return Found == inst_end(F) ? nullptr : &*Found;
+}
+
+Versions separateVersions(Function &Draft, Function &Original) {
+  Instruction *Test = findTest(Draft), *Start = findNewCode(Draft);
+  BasicBlock *Last =
+      Start ? Start->getParent()->getSinglePredecessor() : nullptr;
+  auto *Fork = Last ? dyn_cast<BranchInst>(Last->getTerminator()) : nullptr;
+  if (!Test || !Fork || !Fork->isConditional() ||
+      Fork->getSuccessor(0) != Start->getParent() || isCounting() ||
+      !canForward(Original) || followsEffect(*Test) ||
+      !isMostOf(Original, *Fork))
+    return {};
+  Versions Result{copyOf(Original, Draft.getName() + ".original")};
+  Fork->getSuccessor(1)->removePredecessor(Fork->getParent());
+  Fork->setSuccessor(1, jump(Draft, *Result.Old));
+  EliminateUnreachableBlocks(Draft);
+  SetVector<Instruction *> Slice;
+  if (!findSlice(Test, Slice))
+    return Result;
+  Start->eraseFromParent();
+  Test->replaceAllUsesWith(ConstantInt::getTrue(Draft.getContext()));
+  Result.New = copyOf(Draft, Draft.getName() + ".polly");
+  Result.New->addFnAttr(Attribute::NoInline);
+  dispatch(Draft, Slice.getArrayRef(), Result);
+  return Result;
+}
+
+} // namespace pollyforward

@@ -1,0 +1,33 @@
+//===- Versions.h - The old and the new code as two functions ---*- C++ -*-===//
+//
+// A function that has had no effect so far may run again from its first
+// instruction. So where the check of its only nest fails, it jumps to a copy of
+// itself as it was written, which LLVM compiles as it would without us.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POLLY_EXT_CODEGEN_VERSIONS_H
+#define POLLY_EXT_CODEGEN_VERSIONS_H
+
+#include "polly-ext/Support/Common.h"
+
+namespace pollyforward {
+
+/// On the conjunction of the break-even tests, with which a check begins.
+constexpr char BreakEvenMetadata[] = "polly-forward.break-even";
+
+struct Versions {
+  /// Null if the original stays beside the new code.
+  Function *Old = nullptr;
+  /// Null if the new code stays in the draft. Otherwise the draft has nothing
+  /// but the break-even tests, and needs no frame.
+  Function *New = nullptr;
+};
+
+/// \p Draft is a copy of \p Original with one new nest. Its analyses are stale
+/// afterwards.
+Versions separateVersions(Function &Draft, Function &Original);
+
+} // namespace pollyforward
+
+#endif
