@@ -3,6 +3,7 @@
 #include "polly-ext/Driver.h"
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/Packs.h"
+#include "polly-ext/CodeGen/Unswitch.h"
 #include "polly-ext/CodeGen/Versions.h"
 #include "polly-ext/Lift/Lift.h"
 #include "polly-ext/Model/FixedCalls.h"
@@ -76,8 +77,10 @@ void PollyForwardPass::cleanUp(Function &F, FunctionAnalysisManager &FAM,
   turnBranchesIntoSelects(F, FAM, Log);
   packLanes(F, FAM, Log);
   Passes.addPass(InstCombinePass());
-  Passes.addPass(
-      createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true));
+  LoopPassManager Hoist;
+  Hoist.addPass(LICMPass(LICMOptions()));
+  Hoist.addPass(UnswitchPass());
+  Passes.addPass(createFunctionToLoopPassAdaptor(std::move(Hoist), true));
   // Calls that became loops for nothing become calls again.
   if (ExpandedCalls)
     Passes.addPass(createFunctionToLoopPassAdaptor(LoopIdiomRecognizePass()));

@@ -106,6 +106,7 @@ private:
   SmallVector<int64_t, 4> corner(std::optional<unsigned> Long) const;
   void raiseCorner(std::optional<unsigned> Long);
   int64_t leastForTriangle(const NestPrice::Part &Part) const;
+  void require(const TripCount &Count, int64_t Trips);
 
   const NestPrice &Source, &Plan;
   SmallVector<Axis, 4> Axes;
@@ -174,7 +175,8 @@ Contest::Contest(const NestPrice &Source, const NestPrice &Plan)
     : Source(Source), Plan(Plan),
       Margin(std::min(SmallMargin, std::sqrt(gain({})))) {
   if (const NestPrice::Part &Main = busiest(Plan);
-      Main.Loop && !Main.Loop->Packed && restsOnPrediction(busiest(Source)) &&
+      Main.Loop && !Main.Loop->Packed && !Main.Loop->Skips &&
+      restsOnPrediction(busiest(Source)) &&
       gain({Branches::AlwaysCheap, false, {}}) * Machine::Margin < gain({}))
     CheapDoubt = Main.Loop->Width > 1   ? MaskedLanesDoubt
                  : Main.Loop->Lanes > 1 ? ScalarLanesDoubt
@@ -261,6 +263,13 @@ void Contest::raiseCorner(std::optional<unsigned> Long) {
   }
 }
 
+void Contest::require(const TripCount &Count, int64_t Trips) {
+  for (Axis &Each : Axes)
+    while (Each.bounds(Count) && Ladder[Each.Least] < Trips &&
+           Each.reaches(Each.Least + 1))
+      ++Each.Least;
+}
+
 /// The prices take a triangle for a rectangle of half its width. But its edge
 /// is several blocks wide, and a vector nest begins only beyond a tile of
 /// steps.
@@ -290,10 +299,13 @@ void Contest::findLeastSizes() {
   for (const NestPrice::Part &Part : Plan.Parts)
     if (int64_t Trips = leastForTriangle(Part))
       for (const SharedCount &Count : Part.Counts)
-        for (Axis &Each : Axes)
-          if (Count->Triangular && Each.bounds(*Count))
-            while (Ladder[Each.Least] < Trips && Each.reaches(Each.Least + 1))
-              ++Each.Least;
+        if (Count->Triangular)
+          require(*Count, Trips);
+  // Skewed lanes run by themselves at both ends of each row.
+  constexpr double RowToLag = 6;
+  if (const std::optional<LoopPrice> &Main = busiest(Plan).Loop;
+      Main && Main->Packed)
+    require(*Main->Count, std::lround(RowToLag * Main->Alone));
   // Sizes that pay each by itself may not when they are small together.
   for (unsigned Long = 0; Axes.size() > 2 && Long < Axes.size(); ++Long)
     raiseCorner(Long);
@@ -413,7 +425,7 @@ static double neededGain(const LoopTree &Tree) {
   const std::optional<LoopPrice> &Main = busiest(*Tree.M.Env->AsWritten).Loop;
   if (Main && Main->Width > 1)
     return Jams ? VectorBlockMargin : VectorMargin;
-  return Jams ? SureMargin : 1;
+  return Jams ? SureMargin : Machine::Margin;
 }
 
 Refusal assumeWorthwhile(LoopTree &Tree) {

@@ -68,6 +68,7 @@ private:
                  Usage &Total) const;
   void addArithmetic(unsigned SiteIndex, double Taken, Usage &Total) const;
   bool keepsBranch(unsigned SiteIndex) const;
+  bool isSkippedAsWhole() const;
   bool isBlockOfSums() const;
   double reloadLatency(int Distance, unsigned Width) const;
   Iteration chains(unsigned Width, const Shares &Taken) const;

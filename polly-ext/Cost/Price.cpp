@@ -147,6 +147,8 @@ static double cyclesOf(const Iteration &Body, const Situation &Case,
 
 double LoopPrice::cycles(const Situation &Case) const {
   double Trips = Case.tripsOfRun(*Count);
+  if (Skips && Case.Data == Branches::AlwaysCheap)
+    return Entry / Trips;
   const Iteration &Wide = Main[Case.Data == Branches::AlwaysCheap];
   const Iteration &Narrow = Scalar[Case.Data == Branches::AlwaysCheap];
   // The core starts the next run of a short loop while this one waits.
@@ -175,7 +177,7 @@ double LoopPrice::cycles(const Situation &Case) const {
 
 double LoopPrice::expectedCycles() const {
   double Usual = cycles({}), Result = Usual;
-  if (Scalar[0].Mispredictions ||
+  if (Skips || Scalar[0].Mispredictions ||
       Scalar[0].Instructions > Scalar[1].Instructions ||
       Scalar[0].Recurrence > Scalar[1].Recurrence)
     Result *= std::pow(cycles({Branches::AlwaysCheap, false, {}}) / Usual,

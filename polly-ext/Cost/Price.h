@@ -81,6 +81,8 @@ struct LoopPrice {
   SharedCount Count, OuterCount;
   unsigned Lanes = 1, Width = 1;
   bool Packed = false;
+  /// Whether the cheapest way through the branches goes around the loop.
+  bool Skips = false;
   /// The iterations that the vector loop, and then a narrower one, take.
   unsigned Step = 1, SmallStep = 1;
   /// With all arms of the branches, and with the cheapest.

@@ -116,6 +116,21 @@ bool CostEstimator::keepsBranch(unsigned SiteIndex) const {
          });
 }
 
+/// Whether one test, the same in all iterations, leaves the loop nothing to do.
+bool CostEstimator::isSkippedAsWhole() const {
+  const StatementFacts &Facts = *L.Sites.front()->Facts;
+  return L.Sites.size() == 1 && L.Lanes.size() == 1 &&
+         Facts.Stmt->isRegionStmt() &&
+         all_of(
+             Facts.Arithmetic,
+             [](const Work &Part) { return Part.Avoidable || Part.Reads; }) &&
+         all_of(L.References, [&](const Reference &Ref) {
+           const Stream &S = L.Streams[Ref.StreamIndex];
+           return Ref.Facts->Avoidable ||
+                  !(S.Moves || S.Writes || S.WrittenByOthers);
+         });
+}
+
 /// Whether the lanes are sums over rows and columns, four by four. LLVM packs
 /// each row of those into a vector, and the rows share its operands.
 bool CostEstimator::isBlockOfSums() const {
@@ -148,7 +163,7 @@ Iteration CostEstimator::chains(unsigned Width, const Shares &Taken) const {
     return Result;
   struct Written {
     double Time = 0;
-    int Round = 0;
+    int Round = SHRT_MIN;
   };
   DenseMap<std::pair<unsigned, int64_t>, Written> Ready;
   double Latest = 0, AtWarm = 0;
@@ -382,6 +397,8 @@ LoopPrice CostEstimator::price(unsigned Width) const {
   Price.Main = Price.Scalar;
   if (Width > 1)
     Price.Main.fill(iteration(Width, false));
+  if (By == Author::Plugin && isSkippedAsWhole())
+    Price.Skips = true;
   return Price;
 }
 
