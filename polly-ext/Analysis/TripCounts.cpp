@@ -7,6 +7,7 @@
 
 #include "polly-ext/Analysis/TripCounts.h"
 #include "polly-ext/Analysis/ProgramOrder.h"
+#include "polly-ext/Model/Environment.h"
 #include "isl/constraint.h"
 
 namespace pollyforward {
@@ -88,6 +89,8 @@ static bool storesAlong(const Loop &L, ScalarEvolution &SE) {
 /// Whether a load moves with \p L as it does with another loop, as `x[i + k]`
 /// does, and results move with that other loop only.
 static bool runsOverWindow(const Loop &L, ScalarEvolution &SE) {
+  if (findOptionMDForLoop(&L, WindowAttribute))
+    return true;
   auto Slides = [&](const SCEV *Part) {
     const auto *Inner = dyn_cast<SCEVAddRecExpr>(Part);
     if (!Inner)
@@ -111,6 +114,21 @@ static bool runsOverWindow(const Loop &L, ScalarEvolution &SE) {
   return false;
 }
 
+static size_t countersIn(const Affine &Row) {
+  return count_if(Row.Dims, [](int64_t Factor) { return Factor != 0; });
+}
+
+/// Whether \p Row only cuts off a window that has an end of its own.
+static bool isBorder(const Affine &Row, ArrayRef<Affine> Rows,
+                     ArrayRef<TripCount> Counts) {
+  return any_of(seq(Counts.size()), [&](unsigned Dim) {
+    return Row.dim(Dim) && Counts[Dim].Window &&
+           any_of(Rows, [&](const Affine &Own) {
+             return countersIn(Own) == 1 && Own.dim(Dim) < 0;
+           });
+  });
+}
+
 SmallVector<TripCount, 4> findTripCounts(ScopStmt &Stmt, const isl::set &Domain,
                                          double &Density) {
   unsigned Depth = depthOf(&Stmt);
@@ -119,8 +137,13 @@ SmallVector<TripCount, 4> findTripCounts(ScopStmt &Stmt, const isl::set &Domain,
     return Counts;
   isl::basic_set Hull = Domain.remove_divs().simple_hull();
   SmallBitVector Cut(Depth);
-  for (const Affine &Row : constraintsOf(Hull)) {
-    if (count_if(Row.Dims, [](int64_t Factor) { return Factor != 0; }) < 2)
+  for (auto [Dim, Count] : enumerate(Counts))
+    Count.Window =
+        !Stmt.isCopyStmt() && runsOverWindow(*Stmt.getLoopForDimension(Dim),
+                                             *Stmt.getParent()->getSE());
+  AffineList Rows = constraintsOf(Hull);
+  for (const Affine &Row : Rows) {
+    if (countersIn(Row) < 2 || isBorder(Row, Rows, Counts))
       continue;
     Cut.set(Row.lastDim());
     for (auto [Count, Factor] : zip(Counts, Row.Dims))
@@ -133,10 +156,7 @@ SmallVector<TripCount, 4> findTripCounts(ScopStmt &Stmt, const isl::set &Domain,
       Count.Most = std::max<int64_t>(*Last + 1, 1);
     Count.Short = std::min(ShortTrips, std::pow(MuchWork, 1.0 / Depth));
     Count.Limits = limitsOf(Hull, Dim, Depth);
-    Count.Window = !Count.isConstant() && !Count.Triangular &&
-                   !Stmt.isCopyStmt() &&
-                   runsOverWindow(*Stmt.getLoopForDimension(Dim),
-                                  *Stmt.getParent()->getSE());
+    Count.Window &= !Count.isConstant() && !Count.Triangular;
   }
   return Counts;
 }

@@ -32,11 +32,12 @@ constexpr double ToleratedLoss = 1.1;
 /// small sizes, and over a loop that LLVM vectorises, without and with blocks.
 constexpr double SureMargin = 1.25, SmallMargin = 1.4, VectorMargin = 1.4,
                  VectorBlockMargin = 1.8;
-/// The same where the strides of a store are not known.
-constexpr double BlindMargin = 8;
-/// Beside a source whose branches are all predicted, lanes that branch or have
-/// masks take this many times as long as their price says.
-constexpr double ScalarLanesDoubt = 1.4, MaskedLanesDoubt = 1.5;
+/// The same where it rests on the caches alone, and where the strides of a
+/// store are not known.
+constexpr double MissMargin = 2, BlindMargin = 8;
+/// Beside a source whose branches are all predicted, lanes take this many times
+/// as long as their price says. Packed ones have half of that doubt.
+constexpr double LanesDoubt = 1.4;
 /// For each run of a nest: of its check, of a pair of arrays in that, of each
 /// loop's bounds, of scratch whose size is not constant, and of waking threads.
 constexpr double CheckCycles = 10, PairCycles = 3, BoundsCycles = 3,
@@ -93,8 +94,6 @@ public:
   /// The least gain over the cases that a plan is not made for.
   double leastGain(ArrayRef<Size> Sizes) const;
   bool losesAtAnExtreme() const;
-  /// A border cuts the loop over a window, so that its count does not tell.
-  void takeInnermostForWindow();
   void findLeastSizes();
   SmallVector<LeastProduct, 4> conditions(double Overhead) const;
 
@@ -171,16 +170,26 @@ static bool restsOnPrediction(const NestPrice::Part &Part) {
           Part.Loop->Scalar[0].Recurrence > Part.Loop->Scalar[1].Recurrence);
 }
 
+static bool walksColumns(const NestPrice &Price) {
+  const std::optional<LoopPrice> &Main = busiest(Price).Loop;
+  return Main && any_of(Main->Walks, std::mem_fn(&Walk::Down));
+}
+
+/// Whether all that \p Plan has over \p Source is the order of its lines.
+static bool onlySparesMisses(const NestPrice &Source, const NestPrice &Plan) {
+  const std::optional<LoopPrice> &Main = busiest(Plan).Loop;
+  return Main && Main->Width == 1 && Main->Lanes == 1 && walksColumns(Source);
+}
+
 Contest::Contest(const NestPrice &Source, const NestPrice &Plan)
     : Source(Source), Plan(Plan),
-      Margin(std::min(SmallMargin, std::sqrt(gain({})))) {
-  if (const NestPrice::Part &Main = busiest(Plan);
-      Main.Loop && !Main.Loop->Packed && !Main.Loop->Skips &&
+      Margin(std::min(onlySparesMisses(Source, Plan) ? MissMargin : SmallMargin,
+                      std::sqrt(gain({})))) {
+  if (const std::optional<LoopPrice> &Main = busiest(Plan).Loop;
+      Main && (Main->Width > 1 || Main->Lanes > 1) && !Main->Skips &&
       restsOnPrediction(busiest(Source)) &&
       gain({Branches::AlwaysCheap, false, {}}) * Machine::Margin < gain({}))
-    CheapDoubt = Main.Loop->Width > 1   ? MaskedLanesDoubt
-                 : Main.Loop->Lanes > 1 ? ScalarLanesDoubt
-                                        : 1;
+    CheapDoubt = Main->Packed ? std::sqrt(LanesDoubt) : LanesDoubt;
   for (const NestPrice::Part &Part : Plan.Parts)
     for (const SharedCount &Count : Part.Counts)
       for (const TripCount::Limit &Limit : Count->Limits) {
@@ -192,11 +201,6 @@ Contest::Contest(const NestPrice &Source, const NestPrice &Plan)
         else if (Limit.Count.Constant < Same->Limit.Count.Constant)
           Same->Limit = Limit;
       }
-}
-
-void Contest::takeInnermostForWindow() {
-  for (Axis &Each : Axes)
-    Each.Window |= Each.bounds(*busiest(Source).Counts.back());
 }
 
 SmallVector<Size, 4> Contest::sizesAt(ArrayRef<int64_t> Trips) const {
@@ -301,11 +305,15 @@ void Contest::findLeastSizes() {
       for (const SharedCount &Count : Part.Counts)
         if (Count->Triangular)
           require(*Count, Trips);
-  // Skewed lanes run by themselves at both ends of each row.
-  constexpr double RowToLag = 6;
-  if (const std::optional<LoopPrice> &Main = busiest(Plan).Loop;
-      Main && Main->Packed)
-    require(*Main->Count, std::lround(RowToLag * Main->Alone));
+  // Skewed lanes run by themselves at both ends of each row. A core overlaps
+  // the walks down a few columns.
+  constexpr int64_t RowToLag = 6, FewColumns = 6;
+  if (const std::optional<LoopPrice> &Main = busiest(Plan).Loop) {
+    if (Main->Packed)
+      require(*Main->Count, std::lround(RowToLag * Main->Alone));
+    if (Main->Width > 1 && walksColumns(Source))
+      require(*Main->Count, FewColumns);
+  }
   // Sizes that pay each by itself may not when they are small together.
   for (unsigned Long = 0; Axes.size() > 2 && Long < Axes.size(); ++Long)
     raiseCorner(Long);
@@ -417,14 +425,22 @@ static bool hasUnpricedStore(const LoopTree &Tree) {
   });
 }
 
-static double neededGain(const LoopTree &Tree) {
+static double neededGain(const LoopTree &Tree, const NestPrice &Plan) {
   if (hasUnpricedStore(Tree))
     return BlindMargin;
+  if (onlySparesMisses(*Tree.M.Env->AsWritten, Plan))
+    return SmallMargin;
   bool Jams =
       any_of(Tree.AllLoops, [](const TreeNode *Loop) { return Loop->Jam > 1; });
   const std::optional<LoopPrice> &Main = busiest(*Tree.M.Env->AsWritten).Loop;
-  if (Main && Main->Width > 1)
-    return Jams ? VectorBlockMargin : VectorMargin;
+  if (Main && Main->Width > 1 && (Jams || busiest(Plan).Blocks))
+    return VectorBlockMargin;
+  // LLVM unrolls a constant count, and a loop around the nest repeats its
+  // check.
+  if (Main && Main->Width > 1 &&
+      (Main->Count->isConstant() ||
+       Tree.M.S.getLI()->getLoopFor(Tree.M.S.getExit())))
+    return VectorMargin;
   return Jams ? SureMargin : Machine::Margin;
 }
 
@@ -441,11 +457,8 @@ Refusal assumeWorthwhile(LoopTree &Tree) {
     return Refusal::None;
   NestPrice Plan = Priced ? TreePricer(Tree).Price : *M.Env->AsWritten;
   Contest Both(*M.Env->AsWritten, Plan);
-  if (!M.Env->Borders.empty() && !M.Env->InLanes.empty() &&
-      !busiest(*M.Env->AsWritten).Counts.empty())
-    Both.takeInnermostForWindow();
-  bool Loses =
-      Priced && (Both.gain({}) < neededGain(Tree) || Both.losesAtAnExtreme());
+  bool Loses = Priced && (Both.gain({}) < neededGain(Tree, Plan) ||
+                          Both.losesAtAnExtreme());
   SmallVector<LeastProduct, 4> Conditions;
   if (!Loses && BreakEven) {
     if (Priced)

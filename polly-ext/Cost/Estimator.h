@@ -70,7 +70,7 @@ private:
   bool keepsBranch(unsigned SiteIndex) const;
   bool isSkippedAsWhole() const;
   bool isBlockOfSums() const;
-  double reloadLatency(int Distance, unsigned Width) const;
+  double reloadLatency(const Stream &S, int Distance, unsigned Width) const;
   Iteration chains(unsigned Width, const Shares &Taken) const;
   Iteration iteration(unsigned Width, bool Cheap) const;
   Iteration finish(const Usage &Total, Iteration Body) const;

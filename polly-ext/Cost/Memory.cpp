@@ -180,7 +180,7 @@ bool CostEstimator::isGathered(const Stream &S, bool Write) const {
 double CostEstimator::fieldsAtOnce() const {
   uint64_t Fields = 0;
   for (auto [S, Path] : zip(L.Streams, Motions))
-    if (S.Writes && Path.Place)
+    if (S.Writes && Path.Place && (By == Author::Source || Path.isDense()))
       Fields = std::max(Fields,
                         std::min<uint64_t>(Path.Neighbours,
                                            Target.VectorBytes /

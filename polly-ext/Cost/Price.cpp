@@ -121,14 +121,17 @@ static double memoryCycles(const LoopPrice &Price, const Situation &Case,
     Lines += Fresh * (Each.Writes ? 2 : 1);
   }
   double Streamed = Price.StreamedBytes * Trips * Runs / Price.Lanes;
+  // Rows arrive while vectors are divided.
+  double Waiting = (missing(Streamed / Target.First.Bytes) *
+                    Price.StreamedBytes / Machine::StreamBytesPerCycle) -
+                   (Width > 1 ? Price.Main[0].Divider / Width : 0);
   return (Lines *
           (NearLineCycles +
            (missing(First) * (Machine::NewLineCycles - NearLineCycles)) +
            (missing(Second) * (FarLineCycles - Machine::NewLineCycles)))) +
          (Pages / Trips * missing(Pages / NearPages) * PageCycles) +
          (RowLines * missing(Crowd / 1.25) * Machine::NewLineCycles) +
-         (missing(Streamed / Target.First.Bytes) * Price.StreamedBytes /
-          Machine::StreamBytesPerCycle);
+         std::max(Waiting, 0.0);
 }
 
 /// An iteration takes as long as its busiest resource or its longest chain.

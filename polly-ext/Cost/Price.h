@@ -45,8 +45,8 @@ struct Situation {
 /// One iteration of all the lanes.
 struct Iteration {
   double Instructions = 0;
-  /// Cycles of the busiest resource.
-  double Busiest = 0;
+  /// Cycles of the busiest resource, and of the divider.
+  double Busiest = 0, Divider = 0;
   /// Cycles of the chain through all iterations, and of the longest within one.
   double Recurrence = 0, Within = 0;
   /// Cycles that overlap with nothing, and more if branches are erratic.

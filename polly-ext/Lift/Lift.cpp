@@ -17,6 +17,7 @@
 #include "polly-ext/Verify/ModelFaults.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace pollyforward {
 
@@ -232,6 +233,28 @@ static void describeStrides(Model &M, const Layout &Arrays, CleanNest &Nest) {
   }
 }
 
+/// Whether a load moves with \p L as it does with a loop around it, and results
+/// move with that other loop only.
+static bool runsOverWindow(Loop &L, Reading &Read, const Layout &Arrays) {
+  SmallVector<unsigned> Counters = Read.countersAt(L.getHeader());
+  auto IsStoredAlong = [&](unsigned Counter) {
+    return any_of(Arrays.Places, [&](const Place &Each) {
+      return isa<StoreInst>(Each.Inst) &&
+             !factorOf(Each.Address, Counter).Terms.empty();
+    });
+  };
+  return !IsStoredAlong(Counters.back()) &&
+         any_of(Arrays.Places, [&](const Place &Each) {
+           Polynomial Step = factorOf(Each.Address, Counters.back());
+           return !Step.Terms.empty() &&
+                  any_of(drop_end(Counters), [&](unsigned Outer) {
+                    Polynomial Slide = factorOf(Each.Address, Outer);
+                    return (Slide == Step || (Slide + Step).Terms.empty()) &&
+                           IsStoredAlong(Outer);
+                  });
+         });
+}
+
 /// Takes the clean nest's suffixes off the names in \p Action.
 static void speakOfSource(ActionRecord &Action) {
   static const Regex Suffix("\\.[.0-9]*(\\[\\]|'|$)");
@@ -270,6 +293,12 @@ Outcome Lift::run(const Pipeline &Steps,
         Log.Scops.pop_back();
         return Result;
       }
+      for (Loop *L : Read.Top->getLoopsInPreorder())
+        if (BasicBlock *Header = Nest.Blocks.lookup(L->getHeader());
+            Header && S->getLI()->getLoopFor(Header) &&
+            runsOverWindow(*L, Read, Arrays))
+          addStringMetadataToLoop(S->getLI()->getLoopFor(Header),
+                                  WindowAttribute, 1);
       Sets Isl(*S, Read, Arrays, Nest);
       TargetTransformInfo &TTI = FAM.getResult<TargetIRAnalysis>(*Nest.Code);
       Model M(*S, Steps, Log, TTI, Forced);

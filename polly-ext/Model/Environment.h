@@ -45,6 +45,8 @@ constexpr char HideBasesAttribute[] = "polly-forward.hide-bases";
 /// On a loop that runs only a few times beside its copies, and is fast as it
 /// is.
 constexpr char LeftOverAttribute[] = "polly-forward.left-over";
+/// On a loop over a filter's window, in a nest whose addresses do not show it.
+constexpr char WindowAttribute[] = "polly-forward.window";
 /// On a call that need run only once in its loop.
 constexpr char FixedCallMark[] = "polly-forward.fixed";
 

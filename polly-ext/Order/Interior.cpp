@@ -1,9 +1,9 @@
 //===- Interior.cpp - The move that takes a fold's interior off its border ===//
 //
 // A filter with a border has two statements for its taps, those inside the
-// image and those outside. The points that have no tap outside take all their
-// steps in the first one, and so make a vector nest. The others keep the order
-// that the search found for the whole.
+// image and those outside, or it skips the latter. The points that have no tap
+// outside take all their steps in one statement, and so make a vector nest. The
+// others keep the order that the search found for the whole.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,15 +17,31 @@ namespace pollyforward::order {
 /// In a strip: whole blocks of any height, or points of a single row.
 constexpr int64_t StripRows = 24, StripPoints = 3072;
 
-/// { Main[] } of the points at which no other statement of \p Component runs.
+/// { Main[] } that a point lacks of the steps that the window has by itself.
+static isl::set skippedSteps(const Actor &Main, LoopMask Points) {
+  isl::set Window = Main.Facts->Domain;
+  isl::set Image = Window;
+  for (unsigned Dim : seq(Main.depth()))
+    if (Points >> Dim & 1)
+      Window = isl::manage(isl_set_drop_constraints_involving_dims(
+          Window.release(), isl_dim_set, Dim, 1));
+    else
+      Image = Image.eliminate(isl::dim::set, Dim, 1);
+  return Image.intersect(Window).subtract(Main.Facts->Domain);
+}
+
+/// { Main[] } of the points that skip no step, and at which no other statement
+/// of \p Component runs.
 static isl::set awayFromBorder(const Actor &Main, LoopMask Points,
                                const Group &Component, ArrayRef<Actor> Actors) {
   isl::set Inside = Main.Facts->Domain;
   for (const Member &Each : Component) {
-    if (&Actors[Each.Actor] == &Main)
+    if (&Actors[Each.Actor] == &Main && Component.size() > 1)
       continue;
-    isl::set Near = Actors[Each.Actor].Facts->Domain.set_tuple_id(
-        Main.Facts->Domain.get_tuple_id());
+    isl::set Near = Component.size() == 1
+                        ? skippedSteps(Main, Points)
+                        : Actors[Each.Actor].Facts->Domain.set_tuple_id(
+                              Main.Facts->Domain.get_tuple_id());
     for (unsigned Dim : seq(Main.depth()))
       if (!(Points >> Dim & 1))
         Near = Near.eliminate(isl::dim::set, Dim, 1);
@@ -59,11 +75,14 @@ Choice Search::splitInterior(const Group &Component, const Choice &Whole,
     return !M.Env->Borders.contains(
         Actors[Each.Actor].Facts->Stmt->getEntryBlock());
   });
-  if (Inner.size() != 1 || Component.size() < 2 || !Inner[0].Dims.empty() ||
+  if (Inner.size() != 1 || !Inner[0].Dims.empty() ||
       !options::pollyFlag("polly-tiling"))
     return Choice::impossible();
   const Actor &Main = Actors[Inner[0].Actor];
   if (!mayRunInLanes(*Main.Facts, M) ||
+      (Component.size() == 1 &&
+       none_of(Main.Facts->Counts,
+               [](auto &Count) { return Count->Window; })) ||
       any_of(Component,
              [&](const Member &Each) {
                return Actors[Each.Actor].Facts->Stmt->getSurroundingLoop() !=
@@ -78,7 +97,8 @@ Choice Search::splitInterior(const Group &Component, const Choice &Whole,
   if (!Body)
     return Choice::impossible();
   isl::set Inside = awayFromBorder(Main, Body->Points, Component, Actors);
-  if (!Inside.is_empty().is_false())
+  if (!Inside.is_empty().is_false() ||
+      (Component.size() == 1 && provedSubset(Main.Facts->Domain, Inside)))
     return Choice::impossible();
   std::optional<LaneOrder> Lanes = orderForLanes(M, Main, Inside, {});
   if (!Lanes || Lanes->Cycles * (M.Forced ? 1 : JamGain) >= Whole.Cycles)

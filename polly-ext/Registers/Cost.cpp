@@ -144,14 +144,18 @@ bool CostEstimator::isBlockOfSums() const {
 }
 
 /// LLVM itself carries a scalar or a vector from a store to the next iteration,
-/// and within an unrolled body from any. Not so in our jammed loops.
-double CostEstimator::reloadLatency(int Distance, unsigned Width) const {
+/// and within an unrolled body from any, unless it packs several loads into
+/// one. Not so in our jammed loops.
+double CostEstimator::reloadLatency(const Stream &S, int Distance,
+                                    unsigned Width) const {
   constexpr double Unrolled = 8;
   if (By == Author::Plugin)
     return Machine::StoreToLoadLatency;
   if (Distance <= static_cast<int>(Width))
     return 0;
-  return Machine::StoreToLoadLatency * std::min(Distance / Unrolled, 1.0);
+  if (S.References.size() > 2)
+    return Machine::StoreToLoadLatency;
+  return Machine::StoreToLoadLatency * std::min((Distance - 1) / Unrolled, 1.0);
 }
 
 /// Follows the times at which values are ready, until they grow steadily.
@@ -182,10 +186,11 @@ Iteration CostEstimator::chains(unsigned Width, const Shares &Taken) const {
               (Path.Reassociable && !From.Moves && Width > 1))
             continue;
           Written Source = Ready.lookup(Key(Read));
-          double Reload = !Read.UsesMemory ? 0
-                          : Read.Conditional
-                              ? Machine::StoreToLoadLatency
-                              : reloadLatency(Round - Source.Round, Width);
+          double Reload =
+              !Read.UsesMemory ? 0
+              : Read.Conditional
+                  ? Machine::StoreToLoadLatency
+                  : reloadLatency(From, Round - Source.Round, Width);
           double Cheap = Path.CheapLatency.value_or(Path.Latency);
           Done[Path.Write] =
               std::max(Done[Path.Write],
@@ -276,6 +281,8 @@ unsigned CostEstimator::width() const {
         if (Distance > 0 && L.References[Store].isWrite() &&
             !L.References[Load].isWrite()) {
           Flows = true;
+          if (L.References[Store].Conditional)
+            return 1;
           if (Distance < static_cast<int64_t>(8 * Width))
             Width = MinAlign(Width, Distance);
         }
@@ -308,6 +315,7 @@ Iteration CostEstimator::finish(const Usage &Total, Iteration Body) const {
       {Total.Loads / Rates.Loads, Total.Stores / Rates.Stores,
        Total.Operations / Rates.Operations,
        Body.Instructions / Rates.Instructions, Total.Divider, Total.Branches});
+  Body.Divider = Total.Divider;
   Body.Stalls = Total.Stalls;
   Body.Mispredictions = Total.Mispredictions;
   return Body;
@@ -397,8 +405,10 @@ LoopPrice CostEstimator::price(unsigned Width) const {
   Price.Main = Price.Scalar;
   if (Width > 1)
     Price.Main.fill(iteration(Width, false));
-  if (By == Author::Plugin && isSkippedAsWhole())
+  if (By == Author::Plugin && isSkippedAsWhole()) {
     Price.Skips = true;
+    Price.Entry += Machine::BranchCycles;
+  }
   return Price;
 }
 

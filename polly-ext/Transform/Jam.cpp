@@ -162,6 +162,13 @@ const Legality &BlockChooser::legality(const TreeNode &Loop) {
 
 bool BlockChooser::isCandidate(const TreeNode &Loop) const {
   llvm::Loop *Origin = Loop.origin();
+  // The border of a vector nest is not worth the code.
+  const StatementFacts &First = *Loop.Statements.front()->Place.Facts;
+  if (any_of(First.Counts, [](auto &Count) { return Count->Window; }) &&
+      any_of(Tree.AllLoops, [&](const TreeNode *Other) {
+        return Other->Vectors && Other->Vectors->Facts == &First;
+      }))
+    return false;
   // Lanes are shifted by whole iterations, and threads start with one lane.
   return Origin && reachOf(Loop) <= MaxReach &&
          !(hasUnrollTransformation(Origin) & TM_Disable) &&

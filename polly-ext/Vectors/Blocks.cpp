@@ -199,8 +199,11 @@ double BlockPrice::operator()(const Situation &Case) const {
                   (std::ceil(Columns / Vectors / Across) * Rows * PackRow))) +
         (std::ceil(Steps / Depth) *
          ((Columns * Rows * Transfer) + ((Full + Edge + 1) * BlockCycles)));
-    Total +=
-        (std::ceil(Height / Rows) * Strip) + (Steps * Columns * PackVector);
+    // Sizes between those that are given may have a block of one row.
+    double Strips = RowCount && Case.gives(*RowCount) && Height >= Rows
+                        ? (Height + Rows - 1) / Rows
+                        : std::ceil(Height / Rows);
+    Total += (Strips * Strip) + (Steps * Columns * PackVector);
   }
   return Total / (Height * Lanes * Steps);
 }
