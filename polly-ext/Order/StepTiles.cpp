@@ -129,7 +129,8 @@ static Divided divide(Model &M, const Actor &A, const Member &InLoop) {
         orderForLanes(M, A, Result.beyond(Result.Ties, Result.anyStart()),
                       ArrayRef(InLoop.Dims).drop_back());
   // Lanes that no step waits for are as fast in jammed loops, without tiles.
-  if (Result.Far && Result.Far->Straight && !M.Forced &&
+  // But threads would fight over the line at which their shares of a row meet.
+  if (Result.Far && Result.Far->Straight && !M.Forced && !M.Env->Teams &&
       !A.Facts->Counts[Result.Far->Lane]->Triangular)
     Result.Far.reset();
   if (!Result.Far)
