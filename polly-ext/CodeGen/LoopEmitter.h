@@ -22,6 +22,7 @@ private:
   void emitSpan(const PlanNode &Span, const Position &At);
   void emitPeel(const PlanNode &Peel, const Position &At, Range Common);
   void emitLoop(const PlanNode &Loop, const Position &At, Range Iterations);
+  void usePrivateArrays(const TreeNode &Top, const Position &At);
   void emitTeam(const PlanNode &Node, const Position &At);
   Value *hasWorkFor(const Team &Threads);
   void emitVectors(const TreeNode &Top, const Position &At);

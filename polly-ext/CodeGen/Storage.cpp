@@ -10,6 +10,7 @@
 #include "polly-ext/CodeGen/PanelSpace.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Library.h"
+#include "polly-ext/Plan/Team.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Vectors/VectorNest.h"
 #include "llvm/IR/InstIterator.h"
@@ -37,8 +38,19 @@ static bool hasTeam(const LoopTree &Tree) {
                 [](const TreeNode *Loop) { return Loop->Threads != nullptr; });
 }
 
+/// The scratch arrays, and the copies of private ones.
+static SmallVector<const ScratchLayout *> storageOf(const LoopTree &Tree) {
+  auto All =
+      to_vector_of<const ScratchLayout *>(make_pointer_range(Tree.Layouts));
+  for (const TreeNode *Loop : Tree.AllLoops)
+    if (Loop->Threads)
+      append_range(All, make_pointer_range(Loop->Threads->Private));
+  return All;
+}
+
 bool needsCopies(const LoopTree &Tree, const TreeNode &Top) {
-  return any_of(Top.Statements,
+  return !Top.Threads->Private.empty() ||
+         any_of(Top.Statements,
                 [](const TreeNode *Statement) {
                   const TreeNode *Nest = vectorNestAround(*Statement);
                   return Nest && Nest->Vectors->hasPanels();
@@ -75,8 +87,8 @@ Value *Guard::bytesOf(const ScratchLayout &Layout) {
 }
 
 void Guard::allocateHeap() {
-  auto InBlock = make_filter_range(
-      Code.Tree.Layouts, [](auto &Layout) { return !Layout.fitsStack(); });
+  auto InBlock = filter_to_vector(
+      storageOf(Code.Tree), [](auto *Layout) { return !Layout->fitsStack(); });
   if (InBlock.empty() && !PanelSpace::isNeeded(Code.Tree))
     return;
   Value *Total = onlyIf(Passed, [&] {
@@ -89,7 +101,7 @@ void Guard::allocateHeap() {
                                            Builder.getInt64(UINT32_MAX));
     };
     Value *Sum = ForEach(PanelSpace::bytesFor(Code));
-    for (const ScratchLayout &Layout : InBlock)
+    for (const ScratchLayout &Layout : make_pointee_range(InBlock))
       Sum = Builder.CreateAdd(isPerThread(Layout) ? ForEach(bytesOf(Layout))
                                                   : bytesOf(Layout),
                               Sum);
@@ -149,7 +161,8 @@ void Guard::placeScratch() {
                                 allocateStack(SmallBlockBytes),
                                 Builder.CreatePtrAdd(Heap, Padding));
   }
-  for (const ScratchLayout &Layout : Code.Tree.Layouts) {
+  auto All = storageOf(Code.Tree);
+  for (const ScratchLayout &Layout : make_pointee_range(All)) {
     auto &Handle = Code.Storage[&Layout];
     for (const ScratchLayout::Axis &Axis : Layout.Axes)
       Handle.Sizes.push_back(Code.publish(Code.evaluate(Axis.Extent)));

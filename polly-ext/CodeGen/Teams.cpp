@@ -34,6 +34,19 @@ Value *LoopEmitter::hasWorkFor(const Team &Threads) {
   return Builder.CreateICmpEQ(Work, Least);
 }
 
+void LoopEmitter::usePrivateArrays(const TreeNode &Top, const Position &At) {
+  for (const ScratchLayout &Copy : Top.Threads->Private) {
+    G.bind(At, Lane(At.Loops.size()));
+    Value *End = plus(G.evaluate(Top.Upper), Top.Exclusive ? -1 : 0);
+    Value *HasLast =
+        Builder.CreateAnd(Builder.CreateICmpSLE(G.Worker.First, End),
+                          Builder.CreateICmpSLE(End, G.Worker.Last));
+    Generator::Shared &Base = G.Arrays[Copy.Array].Base;
+    Base = G.publish(Builder.CreateSelect(HasLast, G.fetch(Base),
+                                          G.ownCopy(G.Storage[&Copy])));
+  }
+}
+
 void LoopEmitter::emitTeam(const PlanNode &Node, const Position &At) {
   const TreeNode &Top = *Node.Source;
   const Team &Threads = *Top.Threads;
@@ -78,7 +91,10 @@ void LoopEmitter::emitTeam(const PlanNode &Node, const Position &At) {
                     Builder.CreateICmpEQ(plus(Own, 1), G.Worker.Shares),
                     Number(Unlimited),
                     plus(Builder.CreateNSWAdd(From, G.fetch(Each)), -1));
+                auto Shared = G.Arrays;
+                usePrivateArrays(Top, Inside);
                 emit(Node.Children.front(), Inside);
+                G.Arrays = std::move(Shared);
               });
     G.IDToValue = Known;
   };

@@ -72,7 +72,7 @@ std::optional<LaneOrder> orderForLanes(Model &M, const Actor &A,
       Cycles *= Straight ? 1 : 1.1;
       if (Best && Cycles * 1.05 >= Best->Cycles)
         continue;
-      Best = {to_vector<6>(Outer), 0, Cycles, Lane, Straight};
+      Best = {to_vector<6>(Outer), 0, Cycles, Lane};
       Best->InPlace = Nest.Row && !Nest.hasPanels();
       for (unsigned Dim : Free)
         if (Dim != Lane && Dim != Row)

@@ -16,9 +16,8 @@ struct LaneOrder {
   /// Where among them the vector nest begins.
   unsigned Top;
   double Cycles;
-  /// The coordinate of the lanes, and whether all operands lie along it.
+  /// The coordinate of the lanes.
   unsigned Lane;
-  bool Straight;
   bool InPlace = false;
 
   /// The loops inside the first \p Outer.

@@ -128,11 +128,6 @@ static Divided divide(Model &M, const Actor &A, const Member &InLoop) {
     Result.Far =
         orderForLanes(M, A, Result.beyond(Result.Ties, Result.anyStart()),
                       ArrayRef(InLoop.Dims).drop_back());
-  // Lanes that no step waits for are as fast in jammed loops, without tiles.
-  // But threads would fight over the line at which their shares of a row meet.
-  if (Result.Far && Result.Far->Straight && !M.Forced && !M.Env->Teams &&
-      !A.Facts->Counts[Result.Far->Lane]->Triangular)
-    Result.Far.reset();
   if (!Result.Far)
     Result.Ties.clear();
   return Result;
@@ -205,8 +200,9 @@ Choice Search::tileSteps(const Group &Loop, const Choice &Whole,
       if (Each.Far && Each.FarPhase == Phase)
         Piece = Each.Far->nest(Each.InLoop.Actor, Each.InLoop.Dims.size() - 1);
     }
-    // Threads can share the near points after those in the tile's own rows.
-    if (M.Env->Teams && !Phase && !Piece.Tile) {
+    // After those in the tile's own rows, the near points make a rectangle,
+    // which jams without peels and which threads can share.
+    if (!Phase && !Piece.Tile) {
       isl::union_set Early = isl::union_set::empty(M.S.getIslCtx());
       for (const Member &Placed : Piece.Members) {
         const Divided &Each = *partOf(Parts, Placed.Actor);

@@ -227,11 +227,20 @@ void Printer::printThreads() {
     return;
   OS << "teams: [\n";
   for (const TreeNode *Loop : Tree.AllLoops)
-    if (const Team *Threads = Loop->Threads.get())
+    if (const Team *Threads = Loop->Threads.get()) {
       OS << formatv("  {{loop: {0}, divide: [{1}], unit: {2}, shortest: {3}, "
-                    "parts: {4}, least: {5}},\n",
+                    "parts: {4}, least: {5}",
                     label(Loop), Labels(Threads->Divided), Threads->Unit,
                     Threads->Shortest, Threads->Parts, Threads->Least);
+      if (!Threads->Private.empty()) {
+        OS << ", private: [";
+        interleaveComma(Threads->Private, OS, [&](const ScratchLayout &Copy) {
+          OS << Words.array(Copy.Array);
+        });
+        OS << ']';
+      }
+      OS << "},\n";
+    }
   OS << "]\n";
 }
 

@@ -39,8 +39,8 @@ void PlanReader::readThreads(LoopTree &Tree) {
 
 void PlanReader::readTeams(LoopTree &Tree) {
   for (const Item &Entry : File.list(File.root(), "teams")) {
-    File.allowKeys(Entry,
-                   {"loop", "divide", "unit", "shortest", "parts", "least"});
+    File.allowKeys(Entry, {"loop", "divide", "unit", "shortest", "parts",
+                           "least", "private"});
     if (!(M.Env->Threads || M.Env->Teams) || !Tree.Regular)
       File.fail(Entry, NoThreads);
     TreeNode *Top = loop(Entry, File.word(File.entry(Entry, "loop")), Tree);
@@ -61,6 +61,13 @@ void PlanReader::readTeams(LoopTree &Tree) {
     if (!Threads->isComplete())
       return File.fail(Entry, "the busiest statement has no divided loop whose "
                               "range isl can find");
+    for (const Item &Each : File.list(Entry, "private"))
+      if (const ScopArrayInfo *Array = array(Each, File.word(Each));
+          Array && (!canHaveCopies(Array, M) || Threads->isPrivate(Array) ||
+                    !Threads->makePrivate(*Top, Array, M)))
+        return File.fail(Each,
+                         "a private array is one of the source with one "
+                         "bounded subscript, named once, and needs the heap");
     Threads->Unit = File.number(Entry, "unit", 1, 1 << 20, 1);
     Threads->Shortest = File.number(Entry, "shortest", 1, 1 << 20, 1);
     Threads->Parts = File.number(Entry, "parts", 1, 64, 1);

@@ -3,6 +3,7 @@
 #include "polly-ext/Plan/Team.h"
 #include "isl-utils/Expressions.h"
 #include "polly-ext/Cost/Price.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Library.h"
 #include "polly-ext/Plan/Plan.h"
 
@@ -36,6 +37,41 @@ static isl::map rangeIn(const TreeNode &Top, const TreeNode &Statement,
       .project_out(isl::dim::out, Level - Top.depth() + 1,
                    Statement.depth() - Level - 1)
       .project_out(isl::dim::out, 0, Level - Top.depth());
+}
+
+bool canHaveCopies(const ScopArrayInfo *Array, const Model &M) {
+  return Array->isArrayKind() && Array->getNumberOfDimensions() == 1 &&
+         !M.Scratch.contains(Array) && !M.Env->Strided.contains(Array) &&
+         !M.Env->Heap.refused() &&
+         !Array->getBasePtr()->getType()->getPointerAddressSpace() &&
+         M.alignmentOf(Array) <= Machine::CacheLineBytes;
+}
+
+isl::set lastIterationOf(const TreeNode &Loop, const Model &M) {
+  return isl::map::from_pw_aff(
+             toFunction(Loop.Upper, iteratorsOf(Loop.Loops), M.Params)
+                 .add_constant(Loop.Exclusive ? -1 : 0))
+      .wrap()
+      .flatten();
+}
+
+bool Team::makePrivate(TreeNode &Top, const ScopArrayInfo *Array, Model &M) {
+  // { Element[] }
+  isl::set Touched = isl::set::empty(Array->getSpace().align_params(M.Params));
+  for (const TreeNode *Statement : Top.Statements)
+    for (auto [Index, Access] : enumerate(Statement->Place.Facts->Accesses))
+      if (Access.Array == Array)
+        Touched = Touched.unite(Statement->Place.elements(Index).range());
+  isl::pw_aff Length =
+      Touched.remove_divs().dim_max(0).add_constant(1).coalesce();
+  if (Length.is_null() || !Length.domain().is_empty().is_false() ||
+      isl_set_is_bounded(Touched.get()) != isl_bool_true)
+    return false;
+  isl::ast_expr Extent =
+      isl::ast_build::from_context(Length.domain()).expr_from(Length);
+  if (!Extent.is_null())
+    Private.push_back({Array, {}, {&Top}, {{0, Extent, {}}}, std::nullopt});
+  return !Extent.is_null();
 }
 
 Team::Team(const TreeNode &Top, ArrayRef<const TreeNode *> Divided, Model &M)

@@ -4,6 +4,9 @@
 // only its share of the counters of the divided loops. The first and the last
 // share have no outer limit, so the shares cover any range.
 //
+// Of a private array, each share has a copy that starts undefined. Only the one
+// with the last iteration uses the array itself.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef POLLY_EXT_PLAN_TEAM_H
@@ -21,12 +24,20 @@ struct Team {
   /// The divided loop around \p Statement; null if none.
   const TreeNode *loopOf(const TreeNode &Statement) const;
 
+  /// Adds \p Array to Private. False if isl finds no length for it.
+  bool makePrivate(TreeNode &Top, const ScopArrayInfo *Array, Model &M);
+  bool isPrivate(const ScopArrayInfo *Array) const {
+    return any_of(Private, [&](auto &Copy) { return Copy.Array == Array; });
+  }
+
   /// Whether isl has found the range.
   bool isComplete() const {
     return Divided.empty() || (!First.is_null() && !Last.is_null());
   }
 
   SmallVector<const TreeNode *, 4> Divided;
+  /// Each has one axis, which is its only subscript. Top alone is divided then.
+  std::vector<ScratchLayout> Private;
   /// A share has a multiple of Unit iterations, and at least Shortest.
   int64_t Unit = 1, Shortest = 1;
   /// Shares for each thread.
@@ -41,6 +52,12 @@ struct Team {
   SmallVector<const TripCount *, 4> Counts;
   int64_t Fixed = 1;
 };
+
+/// Whether the heap can stand in for it: it is the program's, and a plain row.
+bool canHaveCopies(const ScopArrayInfo *Array, const Model &M);
+
+/// { [Scope, Counter] } at which the emitted loop ends.
+isl::set lastIterationOf(const TreeNode &Loop, const Model &M);
 
 /// If so, only the caller's thread may run it.
 bool setsErrno(const TreeNode &Statement);

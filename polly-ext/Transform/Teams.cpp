@@ -2,7 +2,8 @@
 //
 // Threads start at the outermost loop under which some loop of the source is
 // free: no two of its iterations touch one element, one of them writing. The
-// order, the jams and the registers stay what they are for one thread.
+// order, the jams and the registers stay what they are for one thread. A work
+// array that each iteration fills anew is no obstacle: the shares get copies.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,6 +13,7 @@
 #include "polly-ext/Plan/Team.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Transform/Moves.h"
+#include "polly-ext/Transform/PrivateArrays.h"
 #include "polly-ext/Vectors/Blocks.h"
 
 namespace pollyforward {
@@ -49,7 +51,11 @@ static Loops loopsOver(const TreeNode &Top, const Loop *Origin) {
   return Found;
 }
 
-static bool isFree(const TreeNode &Top, ArrayRef<const TreeNode *> Divided) {
+using Arrays = SmallSetVector<const ScopArrayInfo *, 2>;
+
+/// Fills \p Private with the arrays that need copies for that.
+static bool isFree(const TreeNode &Top, ArrayRef<const TreeNode *> Divided,
+                   Arrays &Private, Model &M) {
   auto Counter = [&](const TreeNode &Statement) {
     return Affine::variable(
         (*find_if(Statement.Loops, [&](const TreeNode *Loop) {
@@ -62,17 +68,22 @@ static bool isFree(const TreeNode &Top, ArrayRef<const TreeNode *> Divided) {
   forEachConflict(Statements, [&](const Touch &A, const Touch &B) {
     const TreeNode &From = *Top.Statements[A.Statement];
     const TreeNode &To = *Top.Statements[B.Statement];
-    Free = Free && A.Facts->Array->isArrayKind() &&
-           provedEmpty(withDistance(
-               conflictingRuns(From.Place.elements(A.Access),
-                               To.Place.elements(B.Access), Top.depth()),
-               Counter(From), Counter(To), 1, {}));
+    const ScopArrayInfo *Array = A.Facts->Array;
+    if (!Free || Private.contains(Array) ||
+        (Array->isArrayKind() &&
+         provedEmpty(withDistance(conflictingRuns(From.Place.elements(A.Access),
+                                                  To.Place.elements(B.Access),
+                                                  Top.depth()),
+                                  Counter(From), Counter(To), 1, {}))))
+      return;
+    Free = Divided.front() == &Top && isWorkArray(Top, Array, M);
+    Private.insert(Array);
   });
   return Free;
 }
 
 /// The outermost free loops that are likely to have two shares.
-static Loops findDivision(const TreeNode &Top) {
+static Loops findDivision(const TreeNode &Top, Arrays &Private, Model &M) {
   const TreeNode &Deepest = deepestIn(Top);
   for (const TreeNode *Loop : drop_begin(Deepest.Loops, Top.depth())) {
     SharedCount Count = countAt(Deepest.Place, Loop->depth());
@@ -80,8 +91,9 @@ static Loops findDivision(const TreeNode &Top) {
         (Loop->Innermost && Count->Triangular))
       continue;
     if (Loops Divided = loopsOver(Top, Loop->origin());
-        !Divided.empty() && isFree(Top, Divided))
+        !Divided.empty() && isFree(Top, Divided, Private, M))
       return Divided;
+    Private.clear();
   }
   return {};
 }
@@ -150,12 +162,17 @@ Outcome moves::teams(LoopTree &Tree) {
     if (!mayStartAt(*Top, M))
       continue;
     Budget Limit(M.S.getIslCtx(), options::stepBudget());
-    Loops Divided = Top->Vectors ? Loops() : findDivision(*Top);
+    Arrays Private;
+    Loops Divided = Top->Vectors ? Loops() : findDivision(*Top, Private, M);
     if (Divided.empty() && !Top->Vectors)
       continue;
     auto Threads = std::make_shared<Team>(*Top, Divided, M);
     chooseShares(*Threads, *Top, M);
-    if (!Limit.exceeded() && Threads->isComplete())
+    if (all_of(Private,
+               [&](const ScopArrayInfo *Array) {
+                 return Threads->makePrivate(*Top, Array, M);
+               }) &&
+        !Limit.exceeded() && Threads->isComplete())
       Top->Threads = Threads;
   }
   SiteShares Shares(Tree);
@@ -166,6 +183,8 @@ Outcome moves::teams(LoopTree &Tree) {
         Top->Vectors ? Top : Top->Threads->loopOf(deepestIn(*Top));
     auto Action =
         ForwardingAction::onLoop(ActionKind::Parallel, Named->origin());
+    if (!Top->Threads->Private.empty())
+      Action.Detail = "with private work arrays";
     if (Top->depth() && !M.Forced &&
         !leavesLittle(*Top->Loops.back(), Shares)) {
       Action.Why = Refusal::NotFaster;

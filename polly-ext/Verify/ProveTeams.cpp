@@ -4,8 +4,12 @@
 // for any first and last iteration, unless it relies on having no remainder. So
 // the shares may run at once if instances that meet have the same counter.
 //
+// Copies of an array do as well if each iteration reads only what it has
+// written, and the last one, which has the array, overwrites what any writes.
+//
 //===----------------------------------------------------------------------===//
 
+#include "isl-utils/Expressions.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Plan/Team.h"
 #include "polly-ext/Vectors/VectorNest.h"
@@ -39,15 +43,95 @@ static void proveDivisible(Prover &P, const Team &Threads, const TreeNode &Top,
                ", a scalar or a window, which threads cannot share");
 }
 
+/// { Reader[] } that \p Writer precedes, at the same element, within the first
+/// \p Depth loops. The maps are { Iteration[] -> Element[] }.
+static isl::set readsAfter(const TreeNode &Writer, const isl::map &Written,
+                           const TreeNode &Reader, const isl::map &Read,
+                           unsigned Depth) {
+  isl::map Pairs = sameOuter(Written.apply_range(Read.reverse()), Depth);
+  isl::set Found = isl::set::empty(Read.domain().space());
+  for (auto [Mine, Theirs] :
+       drop_begin(zip(Writer.Loops, Reader.Loops), Depth)) {
+    if (Mine != Theirs)
+      break;
+    Found = Found.unite(withDistance(Pairs, Mine->depth(), 1, {}).range());
+    Pairs = withDistance(Pairs, Mine->depth(), 0, 0);
+  }
+  return Writer.Number < Reader.Number ? Found.unite(Pairs.range()) : Found;
+}
+
+static void provePrivate(Prover &P, const TreeNode &Top,
+                         const ScratchLayout &Copy) {
+  const Team &Threads = *Top.Threads;
+  if (Threads.Divided.size() != 1 || Threads.Divided.front() != &Top ||
+      !canHaveCopies(Copy.Array, P.M))
+    return P.refute(&Threads, "only threads that divide the loop at which they "
+                              "start can have private arrays");
+  SmallVector<std::pair<const TreeNode *, unsigned>> Uses;
+  for (const TreeNode *Statement : Top.Statements)
+    for (auto [Index, Access] : enumerate(Statement->Place.Facts->Accesses))
+      if (Access.Array == Copy.Array)
+        Uses.emplace_back(Statement, Index);
+  // { Element[] }
+  isl::set Room =
+      isl::map::from_pw_aff(
+          toFunction(Copy.Axes.front().Extent, {}, P.M.Params))
+          .range()
+          .apply(isl::map(P.M.S.getIslCtx(), "{ [n] -> [i] : 0 <= i < n }"))
+          .set_tuple_id(Copy.Array->getBasePtrId());
+  isl::set Last = lastIterationOf(Top, P.M);
+  unsigned Depth = Top.depth() + 1;
+  for (auto [Statement, Index] : Uses) {
+    const AccessFacts &Access = Statement->Place.Facts->Accesses[Index];
+    auto Forbid = [&](const isl::set &Bad, const char *Fault) {
+      P.forbid(Bad, &Threads, [&](const Point &) {
+        return "the private array " + P.names().array(Copy.Array) + Fault;
+      });
+    };
+    if (!Access.Subscripts)
+      return P.refute(*Statement, Index, &Threads,
+                      ", which is private, without a subscript");
+    // { Iteration[] -> Element[] }
+    isl::map Touched = Statement->Place.elements(Index);
+    Forbid(Touched.range().subtract(Room), " is used outside its copy");
+    // { Iteration[] } that no write has been found for.
+    isl::set Open = Touched.domain();
+    for (auto [Writer, Store] : Uses) {
+      const AccessFacts &Write = Writer->Place.Facts->Accesses[Store];
+      if (!Write.MA->isMustWrite() || Write.Conditional)
+        continue;
+      isl::map Written = Writer->Place.elements(Store);
+      if (Access.MA->isRead()) {
+        Open = Open.subtract(
+            readsAfter(*Writer, Written, *Statement, Touched, Depth));
+        continue;
+      }
+      Written = Written.intersect_domain(
+          Last.add_dims(isl::dim::set, Writer->depth() - Depth));
+      Open = Open.subtract(
+          sameOuter(Written.apply_range(Touched.reverse()), Top.depth())
+              .range());
+    }
+    Forbid(Open,
+           Access.MA->isRead()
+               ? " is read before the iteration has written it"
+               : " has an element that the last iteration leaves as it is");
+  }
+}
+
 void proveTeam(Prover &P, const TreeNode &Top) {
   const Team &Threads = *Top.Threads;
   for (const TreeNode *Statement : Top.Statements)
     proveDivisible(P, Threads, Top, *Statement);
+  for (const ScratchLayout &Copy : Threads.Private)
+    provePrivate(P, Top, Copy);
   // The points of a vector nest are proved to be apart with the nest.
   if (!P.open() || Threads.Divided.empty())
     return;
   P.forEachMeetingIn(Top, [&](const TreeNode &From, const TreeNode &To,
                               Polyhedron &Pairs, const Runs &X, const Runs &Y) {
+    if (Threads.isPrivate(X.Access->Array))
+      return;
     P.forbid(Pairs.whereLess(X.place(Threads.loopOf(From)->depth()),
                              Y.place(Threads.loopOf(To)->depth())),
              &Threads, [&](const Point &At) {

@@ -40,7 +40,7 @@ class Folds(frame.Writer):
         forms = [f"{target} += {term};"] * 6 + [f"{target} -= {term};", f"{target} = {target} / 2 + {term};"]
         forms += [f"{{ {self.sum} v = {left} + {right}; {target} = v < {target} ? v : {target}; }}"]
         forms += [f"{target} += {left} > {right} ? {left} - {right} : {right} - {left};"]
-        forms += [f"if ({left} > 1) {target} += {right};"]
+        forms += [f"if ({left} > 1) {target} += {right};", f"if ({right} > 1) {target} += {left};"]
         return self.pick(forms)
 
     def loop(self, counter: str, start: str, end: str) -> str:
@@ -123,16 +123,33 @@ class Folds(frame.Writer):
     def bordered(self) -> None:
         self.shapes.add("filters with borders")
         self.lengths = ["m", "m", "9", "m"]
-        border = self.pick(["clamped", "limited", "mirrored", "periodic"])
+        border = self.pick(["clamped", "limited", "mirrored", "periodic", "", ""])
         rows = self.chance(0.6)
-        source = self.at(self.pick("BBBBBBBA"), f"{border}(i + u, n)" if rows else "0", f"{border}(j + k, m)")
+        row, column = (f"{border}(i + u, n)", f"{border}(j + k, m)") if border else ("i + u", "j + k")
+        source = self.at(self.pick("BBBBBBBA"), row if rows else "0", column)
+        inside = "j + k >= 0 && j + k < m" + " && i + u >= 0 && i + u < n" * rows
+        guard = f"if ({inside}{self.pick([''] * 5 + [' && k != 1', ' && k < j'])})" * (not border)
         taps = [self.loop(counter, "-r", "r + 1") for counter in "uk"[not rows:]]
         self.emit("int r = p % 4;")
         self.emit(f"{self.loop('i', '0', 'n') if rows else 'int i = 0;'} {self.loop('j', '0', 'm')} {{")
         self.emit(f"{self.sum} sum = 0;")
         weight = self.at("C", "u + r" if rows else "0", "k + r")
-        self.emit(f"{' '.join(taps)} {self.update('sum', weight, source)}")
+        self.emit(f"{' '.join(taps)} {guard} {self.update('sum', weight, source)}")
         self.emit(f"{self.at('A', 'i', 'j')} = sum;")
+        self.emit("}")
+
+    def work_array(self) -> None:
+        """D is one row here."""
+        self.shapes.add("work arrays")
+        self.flat, self.lengths = True, ["m", "p", "m", "m"]
+        first, end = self.pick([("0", "m")] * 6 + [("1", "m"), ("i", "m"), ("0", "least(i + 1, m)")])
+        work = "X(D[j])"
+        fill = self.pick([f"{work} = 0;"] * 6 + ["", f"if ({self.at('A', 'i', 'j')} > 1) {work} = 1;"])
+        self.emit(f"{self.loop('i', '0', 'n')} {{")
+        self.emit(f"{self.loop('j', first, end)} {{ {fill}")
+        self.emit(f"{self.loop('k', '0', 'p')} {self.update(work, self.at('B', 'i', 'k'), self.at('C', 'k', 'j'))} }}")
+        result = self.pick([work] * 3 + ["X(D[m - 1 - j])", "X(D[j + 1])"])
+        self.emit(f"{self.loop('j', *self.pick([(first, end), ('0', 'm')]))} {self.at('A', 'i', 'j')} = {result};")
         self.emit("}")
 
     def normalise(self) -> None:
@@ -150,7 +167,7 @@ class Folds(frame.Writer):
 
 def kernel(seed: int) -> frame.Kernel:
     nest = Folds(seed)
-    write = nest.pick([nest.product] * 7 + [nest.triangle, nest.bordered] * 2 + [nest.normalise])
+    write = nest.pick([nest.product] * 7 + [nest.triangle, nest.bordered] * 2 + [nest.normalise, nest.work_array])
     write()
     overlap = nest.chance(0.3)
     lines = [f"int {name}_row = {length};" for name, length in zip("ABCD", nest.lengths)]

@@ -15,7 +15,7 @@ CHANCES = {
     "-polly-forward-homes=false": 0.05,
     "-polly-forward-order=false": 0.04,
     "-polly-forward-sizes=false": 0.05,
-    "-polly-forward-break-even=false": 0.8,
+    "-polly-forward-break-even=false": 0.65,
     "-polly-forward-cache-kib=1": 0.4,
     # LLVM's own pass forwards across narrow stores.
     "-opt-disable=loop-load-elim": 1,

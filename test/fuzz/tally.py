@@ -38,6 +38,9 @@ class Tally:
                     self.totals["SCoPs generated"] += len(kept)
                     for part in [*kept, function["preparation"]]:
                         self.actions.update(action["kind"] for action in part["actions"])
+                        self.actions.update(
+                            f"{action['kind']}, private" for action in part["actions"] if "private" in action["detail"]
+                        )
         return optimised, refuted
 
     def print(self) -> None:

@@ -2,9 +2,9 @@
 // written. It must not if it has had an effect by then.
 // RUN: %same %s -mllvm -polly-forward-break-even=true | FileCheck %s
 // RUN: %clang %s -S -emit-llvm -o - -fno-vectorize -mllvm -unroll-runtime=false -mllvm -polly-forward-break-even=true > %t.ll
-// RUN: llvm-extract %t.ll -func=from_the_start -S | grep -c 'store double' | grep -x 2
+// RUN: llvm-extract %t.ll -func=from_the_start.original -S | grep -c 'store double' | grep -x 1
 // RUN: llvm-extract %t.ll -func=after_a_store -S | grep -c 'store double' | grep -x 3
-// RUN: llvm-extract %t.ll -func=before_a_barrier -S | grep -c 'call void @barrier' | grep -x 1
+// RUN: not grep -E 'after_a_store.original|before_a_barrier.original' %t.ll
 #include <stdio.h>
 
 #define STEPS                                                                  \
@@ -29,7 +29,7 @@ __attribute__((noinline)) void *after_a_store(int steps, int n, double (*u)[n], 
   return u;
 }
 
-__attribute__((convergent, weak)) void barrier(void) {}
+__attribute__((noduplicate, weak)) void barrier(void) {}
 void before_a_barrier(int steps, int n, double (*u)[n], double (*v)[n]) {
   STEPS
   barrier();

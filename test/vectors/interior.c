@@ -31,6 +31,22 @@ __attribute__((noinline)) static void blur(int n, int m, int radius, const T *in
 }
 KERNEL(image) { blur(n, m, (n + m) % 3, A[0], x, B[0]); }
 
+__attribute__((noinline)) static void pad(int n, int m, int radius, const T *in, const T *weight, T *out) {
+  int side = 2 * radius + 1;
+  // CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}} vector lanes
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++) {
+      T sum = 0;
+      for (int u = 0; u < side; u++)
+        for (int v = 0; v < side; v++) {
+          int row = i + u - radius, column = j + v - radius;
+          if (row >= 0 && row < n && column >= 0 && column < m) sum += in[row * m + column] * weight[u * side + v];
+        }
+      out[i * m + j] = sum;
+    }
+}
+KERNEL(padded) { pad(n, m, (n + m) % 3, A[0], x, B[0]); }
+
 // Each point reads the results before it.
 KERNEL(in_place) {
   int radius = m % 5;
