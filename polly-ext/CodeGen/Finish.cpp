@@ -47,6 +47,14 @@ bool canMove(const Instruction &Inst) {
                        Call->getIntrinsicID());
 }
 
+void dropEntryAttributes(Function &Part) {
+  Part.removeFnAttr(Attribute::AlwaysInline);
+  for (StringRef Name :
+       {"instrument-function-entry-inlined", "instrument-function-exit-inlined",
+        "fentry-call", "wasm-export-name", "cmse_nonsecure_entry"})
+    Part.removeFnAttr(Name);
+}
+
 /// Moves the code that only \p Start leads to into a function of its own. The
 /// original then shares neither its frame nor its registers with it.
 static void outline(Instruction &Start) {
@@ -83,7 +91,7 @@ static void outline(Instruction &Start) {
     return;
   if (Function *Apart =
           Extractor.extractCodeRegion(CodeExtractorAnalysisCache(F))) {
-    Apart->removeFnAttr(Attribute::AlwaysInline);
+    dropEntryAttributes(*Apart);
     Apart->addFnAttr(Attribute::NoInline);
   }
 }

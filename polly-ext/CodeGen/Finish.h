@@ -21,6 +21,9 @@ Instruction *findNewCode(Function &F);
 /// Whether \p Inst means the same in another function.
 bool canMove(const Instruction &Inst);
 
+/// Takes from \p Part of a function what is meant for the whole.
+void dropEntryAttributes(Function &Part);
+
 /// For after the vectorisers. Returns whether it changed the module.
 bool finishNewCode(Module &M, ModuleAnalysisManager &MAM);
 

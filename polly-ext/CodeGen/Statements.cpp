@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/CodeGen/RegisterFile.h"
+#include "polly-ext/Plan/Team.h"
 #include "isl/id_to_ast_expr.h"
 
 namespace pollyforward {
@@ -45,7 +46,9 @@ void Generator::finishAccess(Instruction &Inst, const TreeNode &Node,
                                       : StoreInst::getPointerOperandIndex(),
                   address(Node, Access, At, At.lanes()[LaneIndex]));
   MemoryAccess *MA = Facts.MA;
-  if (MA->hasNewAccessRelation())
+  // A copy is aligned as its elements need, and no better.
+  if (MA->hasNewAccessRelation() ||
+      (Worker.Share && Worker.Loop->Threads->isPrivate(Facts.Array)))
     setLoadStoreAlignment(&Inst, M.alignmentOf(Facts.Array));
   if (MA->isOriginalArrayKind() && !Worker.Loop)
     Inst.setDebugLoc(MA->getAccessInstruction()->getDebugLoc());

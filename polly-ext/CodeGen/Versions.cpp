@@ -4,6 +4,7 @@
 #include "polly-ext/CodeGen/Finish.h"
 #include "polly-ext/Report/Counts.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
@@ -22,19 +23,24 @@ static bool canForward(Function &F) {
          all_of(instructions(F), canMove);
 }
 
-/// The original has no locals, so those of the draft are ours.
-static bool hasEffect(const Instruction &Inst) {
-  const auto *Store = dyn_cast<StoreInst>(&Inst);
-  return Store ? !isa<AllocaInst>(Store->getPointerOperand())
-               : Inst.mayHaveSideEffects();
+/// Whether to run it twice does nothing and costs little. The original has no
+/// locals, so those of the draft are ours.
+static bool mayRepeat(const Instruction &Inst) {
+  if (const auto *Store = dyn_cast<StoreInst>(&Inst))
+    return isa<AllocaInst>(Store->getPointerOperand());
+  return !Inst.mayHaveSideEffects() &&
+         (!isa<CallBase>(Inst) || isa<IntrinsicInst>(Inst));
 }
 
 /// The rest of a check that fails leaves no trace.
-static bool followsEffect(Instruction &Test) {
-  return any_of(inverse_depth_first(Test.getParent()), [&](BasicBlock *BB) {
-    return std::any_of(BB->begin(),
+static bool mayRestartAt(Instruction &Test) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Back;
+  FindFunctionBackedges(*Test.getFunction(), Back);
+  return all_of(inverse_depth_first(Test.getParent()), [&](BasicBlock *BB) {
+    return !is_contained(make_second_range(Back), BB) &&
+           std::all_of(BB->begin(),
                        BB == Test.getParent() ? Test.getIterator() : BB->end(),
-                       hasEffect);
+                       mayRepeat);
   });
 }
 
@@ -62,7 +68,7 @@ static Function *copyOf(Function &F, const Twine &Name) {
   Copy->eraseMetadataIf([](unsigned Kind, MDNode *) {
     return Kind != LLVMContext::MD_dbg && Kind != LLVMContext::MD_prof;
   });
-  Copy->removeFnAttr(Attribute::AlwaysInline);
+  dropEntryAttributes(*Copy);
   return Copy;
 }
 
@@ -135,13 +141,16 @@ static Instruction *findTest(Function &F) {
 }
 
 Versions separateVersions(Function &Draft, Function &Original) {
+  // Code that has been through here before has marks of other nests.
+  if (findTest(Original) || findNewCode(Original))
+    return {};
   Instruction *Test = findTest(Draft), *Start = findNewCode(Draft);
   BasicBlock *Last =
       Start ? Start->getParent()->getSinglePredecessor() : nullptr;
   auto *Fork = Last ? dyn_cast<BranchInst>(Last->getTerminator()) : nullptr;
   if (!Test || !Fork || !Fork->isConditional() ||
       Fork->getSuccessor(0) != Start->getParent() || isCounting() ||
-      !canForward(Original) || followsEffect(*Test) ||
+      !canForward(Original) || !mayRestartAt(*Test) ||
       !isMostOf(Original, *Fork))
     return {};
   Versions Result{copyOf(Original, Draft.getName() + ".original")};

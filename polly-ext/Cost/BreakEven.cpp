@@ -32,9 +32,9 @@ constexpr double ToleratedLoss = 1.1;
 /// small sizes, and over a loop that LLVM vectorises, without and with blocks.
 constexpr double SureMargin = 1.25, SmallMargin = 1.4, VectorMargin = 1.4,
                  VectorBlockMargin = 1.8;
-/// The same where it rests on the caches alone, and where the strides of a
-/// store are not known.
-constexpr double MissMargin = 2, BlindMargin = 8;
+/// The same where it rests on the caches alone, for an unrolled body, and where
+/// the strides of a store are not known.
+constexpr double MissMargin = 2, UnrolledMargin = 4, BlindMargin = 8;
 /// Beside a source whose branches are all predicted, lanes take this many times
 /// as long as their price says. Packed ones have half of that doubt.
 constexpr double LanesDoubt = 1.4;
@@ -94,6 +94,11 @@ public:
   /// The least gain over the cases that a plan is not made for.
   double leastGain(ArrayRef<Size> Sizes) const;
   bool losesAtAnExtreme() const;
+  /// Whether the sizes are constant, and too small to repay \p Overhead.
+  bool isAlwaysShort(double Overhead) const {
+    return Axes.empty() && Source.cycles({Branches::AlwaysCheap, false, {}}) <
+                               Repayment * Overhead;
+  }
   void findLeastSizes();
   SmallVector<LeastProduct, 4> conditions(double Overhead) const;
 
@@ -129,6 +134,8 @@ void TreePricer::add(const TreeNode &Node, SmallVector<JammedLoop, 2> Jams,
     NestPrice::Part &Part =
         Price.Parts.emplace_back(*Busiest.Place.Facts, Shares.of(Busiest));
     Part.Cuts = Cuts;
+    if (Node.Vectors && Node.Vectors->Row)
+      Part.Rows = Node.Vectors->Counts[*Node.Vectors->Row];
     if (Node.Vectors)
       Part.Blocks = BlockPrice(*Node.Vectors, Tree.M);
     else if (Node.Innermost)
@@ -314,6 +321,12 @@ void Contest::findLeastSizes() {
     if (Main->Width > 1 && walksColumns(Source))
       require(*Main->Count, FewColumns);
   }
+  // A few rows share too little to beat vectors that stream along them.
+  constexpr int64_t FewRows = 6;
+  if (const std::optional<LoopPrice> &Main = busiest(Source).Loop;
+      Main && Main->Width > 1 && !walksColumns(Source) && busiest(Plan).Rows &&
+      any_of(Main->Walks, std::mem_fn(&Walk::Writes)))
+    require(*busiest(Plan).Rows, FewRows);
   // Sizes that pay each by itself may not when they are small together.
   for (unsigned Long = 0; Axes.size() > 2 && Long < Axes.size(); ++Long)
     raiseCorner(Long);
@@ -425,13 +438,26 @@ static bool hasUnpricedStore(const LoopTree &Tree) {
   });
 }
 
+/// Whether LLVM has unrolled loops of constant length into one statement. What
+/// it then packs into vectors is anyone's guess.
+static bool hasUnrolledBody(const LoopTree &Tree) {
+  constexpr size_t ManyAccesses = 16;
+  return any_of(Tree.Root->Statements, [](const TreeNode *Statement) {
+    const StatementFacts &Facts = *Statement->Place.Facts;
+    return Facts.Accesses.size() >= ManyAccesses &&
+           all_of(Facts.Counts, std::mem_fn(&TripCount::isConstant));
+  });
+}
+
 static double neededGain(const LoopTree &Tree, const NestPrice &Plan) {
   if (hasUnpricedStore(Tree))
     return BlindMargin;
-  if (onlySparesMisses(*Tree.M.Env->AsWritten, Plan))
-    return SmallMargin;
   bool Jams =
       any_of(Tree.AllLoops, [](const TreeNode *Loop) { return Loop->Jam > 1; });
+  if (!Jams && !busiest(Plan).Blocks && hasUnrolledBody(Tree))
+    return UnrolledMargin;
+  if (onlySparesMisses(*Tree.M.Env->AsWritten, Plan))
+    return SmallMargin;
   const std::optional<LoopPrice> &Main = busiest(*Tree.M.Env->AsWritten).Loop;
   if (Main && Main->Width > 1 && (Jams || busiest(Plan).Blocks))
     return VectorBlockMargin;
@@ -458,7 +484,8 @@ Refusal assumeWorthwhile(LoopTree &Tree) {
   NestPrice Plan = Priced ? TreePricer(Tree).Price : *M.Env->AsWritten;
   Contest Both(*M.Env->AsWritten, Plan);
   bool Loses = Priced && (Both.gain({}) < neededGain(Tree, Plan) ||
-                          Both.losesAtAnExtreme());
+                          Both.losesAtAnExtreme() ||
+                          (BreakEven && Both.isAlwaysShort(overheadOf(Tree))));
   SmallVector<LeastProduct, 4> Conditions;
   if (!Loses && BreakEven) {
     if (Priced)

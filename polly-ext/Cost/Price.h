@@ -125,6 +125,8 @@ struct NestPrice {
     double Cycles = 0;
     /// If set, it takes the place of both.
     std::function<double(const Situation &)> Blocks;
+    /// Of the rows of those blocks, if they have rows.
+    SharedCount Rows;
 
     double instances(const Situation &Case) const;
   };

@@ -38,7 +38,7 @@ std::optional<LeastProduct> avoidRoundRows(const LoopPrice &Source,
   auto Element = static_cast<int64_t>(Row.ElementBytes);
   bool Overfull = Plan.Lanes > Ways;
   int64_t Page = M.Target.PageBytes;
-  if (!Pitch || (Overfull && Element < 4))
+  if (!Pitch)
     return std::nullopt;
   // A walk down the columns is slower still, but not at the one length that a
   // skew makes round.
@@ -51,7 +51,13 @@ std::optional<LeastProduct> avoidRoundRows(const LoopPrice &Source,
   constexpr double OverfullLoss = 8, FullLoss = 2.2;
   if (Gain >= (Overfull ? OverfullLoss : FullLoss))
     return std::nullopt;
-  return LeastProduct{{*Pitch}, NearlyRound + 1, Overfull ? Page : 4 * Page};
+  // So many rows overfill two sets as well.
+  bool Many = Rows.size() >= size_t{4} * Ways;
+  return LeastProduct{{*Pitch},
+                      NearlyRound + 1,
+                      !Overfull ? 4 * Page
+                      : Many    ? Page / 2
+                                : Page};
 }
 
 } // namespace pollyforward

@@ -56,6 +56,7 @@ void CostEstimator::addStream(const Stream &S, unsigned Width,
                std::abs(Path.Stride.value_or(0)) == 1 ||
                (By == Author::Source && Path.isDense() &&
                 !L.References[S.References.front()].Conditional);
+  const Reference *Masked = nullptr;
   for (unsigned Index : S.References) {
     const Reference &Ref = L.References[Index];
     if (!Ref.UsesMemory)
@@ -75,6 +76,10 @@ void CostEstimator::addStream(const Stream &S, unsigned Width,
               FixedVectorType::get(Ref.Facts->Ty, Width), Align(8)))
         Total.Stalls += Width * (Ref.isWrite() ? ScatterCycles : GatherCycles);
     }
+    // A load cannot take its lanes from a masked store that is under way.
+    if (Width > 1 && !Ref.isWrite() && Masked && Masked->Offset == Ref.Offset)
+      Total.Stalls += Machine::StoreToLoadLatency;
+    Masked = Ref.isWrite() && Ref.Conditional ? &Ref : nullptr;
     if (Ref.Conditional && !Ref.Early && Width > 1)
       Port += std::min(Width / 2.0, 4.0);
   }
@@ -344,6 +349,10 @@ Iteration CostEstimator::iteration(unsigned Width, bool Cheap) const {
   for (const Stream &S : L.Streams)
     addStream(S, Width, Taken, Total);
   Total.Loads += spills(Width);
+  // A jammed loop is not unrolled, so its registers rotate by copies.
+  for (const Stream &S : L.Streams)
+    if (Width == 1 && Lanes > 1 && S.Seeds.size() > 1)
+      Total.Operations += 0.5 * static_cast<double>(S.Seeds.size());
   if ((By == Author::Source || Lanes == 1) && Width == 1 && !Total.Branches)
     for (double *Each :
          {&Total.Loads, &Total.Stores, &Total.Operations, &Total.Divider})

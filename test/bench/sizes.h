@@ -15,9 +15,10 @@ __attribute__((constructor)) static void choose(void) {
 #endif
 }
 
-// Small numbers are radii, steps and the like. Size 0 asks for the next lower power of two.
+// Small numbers are radii, steps and the like. Size 0 asks for the next lower power of two,
+// and -1 for the usual size.
 static int resized(int usual) {
-  return usual < 40 ? usual : chosen_size ? chosen_size : 1 << (31 - __builtin_clz(usual));
+  return usual < 40 || chosen_size < 0 ? usual : chosen_size ? chosen_size : 1 << (31 - __builtin_clz(usual));
 }
 
 // Some programs set a few first elements, whatever the size.

@@ -21,9 +21,9 @@ from pathlib import Path
 import bench
 from suites import HERE, Program, programs
 
-ROUND = 0
+ROUND, USUAL = 0, -1
 PADDINGS = (0, 16, 32, 48)
-SUITES = ("kernels", "classic", "variants", "held-out", "staged", "staged-new", "spelled", "respelled")
+SUITES = ("kernels", "classic", "variants", "held-out", "staged", "staged-new", "spelled", "respelled", "slower")
 LEAST_SECONDS, LOSS = 1e-3, 0.9
 
 
@@ -72,7 +72,7 @@ def measure(program: Program, pairs: list[tuple[Path, Path]], size: int, rounds:
         sys.exit(f"sizes: the results of {program.name} differ at size {size}")
     if size == ROUND and once[0][1] > once[1][1]:
         return once[0][1] / once[1][1]
-    calls = 1 if size == ROUND else 64
+    calls = 1 if size in (ROUND, USUAL) else 64
     while run_at(program, pairs[0][0], size, calls)[1] < LEAST_SECONDS:
         calls *= 4
     best: dict[Path, float] = {}
@@ -87,7 +87,7 @@ def main() -> int:
     parser.add_argument("filter", nargs="?", default="", help="regex on suite/name")
     parser.add_argument("--plugin", type=Path, required=True)
     parser.add_argument("--rounds", type=int, default=2, help="four times as many for a loser")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[2, 4, 8, 16, ROUND], help="0: powers of two")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[2, 4, 8, 16, ROUND], help="0: round; -1: usual")
     args = parser.parse_args()
     chosen = [
         each

@@ -1,15 +1,15 @@
-// Sixteen rows side by side collide where their length is nearly a multiple of a page.
+// Sixteen rows side by side collide where their length is nearly a multiple of half a page.
 // REQUIRES: x86_64
 // DEFINE: %{on} = %s -mllvm -polly-forward-break-even=true -march=native
 // RUN: rm -rf %t.plans && mkdir %t.plans
 // RUN: %clang %s -march=znver4 -mllvm -polly-forward-break-even=true -c -o %t.o -mllvm -polly-forward-export-plan=%t.plans
-// RUN: cat %t.plans/* | grep 'least: 17, period: 4096'
+// RUN: cat %t.plans/* | grep 'least: 17, period: 2048'
 // RUN: %clang %s -march=znver4 -c -o %t.again.o -mllvm -polly-forward-import-plan=%t.plans
 // RUN: cmp %t.o %t.again.o
 // RUN: %same %{on} | grep 'nest optimised'
-// RUN: %clang %s -mtune=znver4 -mllvm -polly-forward-break-even=true -g -mllvm -polly-forward-count -o %t
+// RUN: %clang %s -g -mllvm -polly-forward-count -o %t -mllvm -polly-forward-import-plan=%t.plans
 // RUN: %t 2>&1 > /dev/null | FileCheck %s
-// RUN: sed -i 's/period: 4096/period: 4000/' %t.plans/*
+// RUN: sed -i 's/period: 2048/period: 4000/' %t.plans/*
 // RUN: not %clang %s -march=znver4 -c -o %t.o -mllvm -polly-forward-import-plan=%t.plans 2>&1 | grep 'a power of two'
 #include <stdio.h>
 
@@ -26,7 +26,7 @@ __attribute__((noinline)) void warp(int n, int m, const float *cost, float *best
 
 __attribute__((optnone)) int main(void) {
   enum { N = 300 };
-  static const int lengths[] = {1020, 1024, 1028, 2049, 1019, 1029, 512};
+  static const int lengths[] = {1020, 1024, 1028, 2049, 1019, 1029, 256};
   static float cost[N * 2049], best[N * 2049];
   for (int i = 0; i < N * 2049; i++) cost[i] = i * 7 % 13;
   for (int run = 0; run < 7; run++) {

@@ -1,11 +1,19 @@
 // Where a nest is most of its function, small sizes and a failed check run a copy of the function
 // as it was written. Not if it has had an effect by then, or would not mean the same there.
 // DEFINE: %{on} = %s -mllvm -polly-forward-break-even=true
-// RUN: %same %{on} | grep -c 'nest optimised.*interchanged' | grep -x 7
+// RUN: %same %{on} | grep -c 'nest optimised.*interchanged' | grep -x 8
 // RUN: %same %{on} -march=native -flto -fuse-ld=lld > /dev/null
 // RUN: %same %{on} -fsanitize=address,undefined -fno-sanitize=pointer-overflow > /dev/null
 // RUN: %clang %{on} -g -S -emit-llvm -o - | opt -passes=verify -S | grep '^define' > %t.ll
 // RUN: grep -o '@[a-z_]*\.original' %t.ll | sort | xargs | grep -x '@from_members.original @with_result.original'
+
+// A profiler sees one entry, and a second pass through the plugin finds no nest of the first.
+// RUN: %clang %{on} -finstrument-functions-after-inlining -S -o - | sed -n '/^with_result\./,/^.Lfunc_end/p' > %t.s
+// RUN: grep 'with_result.original:' %t.s && not grep cyg_profile %t.s
+// RUN: %clang -mllvm -polly-forward-break-even=true -fno-unroll-loops -c -emit-llvm %S/Inputs/twice.c -DFIRST -o %t.1.bc
+// RUN: clang -O3 -Xclang -disable-llvm-passes -c -emit-llvm %S/Inputs/twice.c -o %t.2.bc
+// RUN: llvm-link %t.1.bc %t.2.bc -o %t.bc
+// RUN: %clang -mllvm -polly-forward-break-even=true %t.bc -o %t && %t
 #include <stdio.h>
 
 #define COLUMNS(n, m)                                                          \
@@ -38,6 +46,12 @@ APART void in_a_loop(int n, int m, const double *a, double *total) {
   } while (calls < 0);
 }
 
+APART __attribute__((pure)) int halved(int n) { return n / 2 + calls * 0; }
+APART void after_a_call(int n, int m, const double *a, double *total) {
+  n = halved(2 * n);
+  COLUMNS(n, m)
+}
+
 APART void by_value(struct Shape shape, const double *a, double *total) { COLUMNS(shape.n, shape.m) }
 
 APART void variadic(int n, int m, const double *a, double *total, ...) { COLUMNS(n, m) }
@@ -58,6 +72,7 @@ __attribute__((optnone)) int main(void) {
       from_members(&shape, a, total);
       after_a_store(size, size, a, total);
       in_a_loop(size, size, a, total);
+      after_a_call(size, size, a, total);
       by_value(shape, a, total);
       variadic(size, size, a, total, 1.0);
       asks_for_its_caller(size, size, a, total);

@@ -9,9 +9,13 @@
 // RUN: %clang %{threads} -mllvm -polly-forward-max-scratch=0 -Rpass=polly-forward -c -o %t.o 2>&1 | not grep 'private work'
 
 // The plan comes back.
-// RUN: %clang %{threads} -c -o %t.o -mllvm -polly-forward-export-plan=%t.plans
-// RUN: %clang %{threads} -c -o %t.again.o -mllvm -polly-forward-import-plan=%t.plans
+// RUN: %clang %{threads} -g -c -o %t.o -mllvm -polly-forward-export-plan=%t.plans
+// RUN: %clang %{threads} -g -c -o %t.again.o -mllvm -polly-forward-import-plan=%t.plans
 // RUN: cmp %t.o %t.again.o
+
+// The verifier refuses copies to a neighbour.
+// RUN: sed -i 's/^teams: \[$/&\n  {loop: L0, divide: [L0], private: [x]},\n]/; /^teams/q' %t.plans/*ends_with_older_rows*
+// RUN: not %clang %{threads} -g -c -o %t.o -mllvm -polly-forward-import-plan=%t.plans 2>&1 | grep 'the last iteration leaves as it is'
 #include "check.h"
 
 #define ROWS(fill, use)                                                        \
@@ -34,6 +38,24 @@ KERNEL(growing) {
   // CHECK: :[[@LINE+1]]:{{.*}} run in parallel with private work arrays
   ROWS(SUMS(0, i + 1), if (j <= i) C[i][j] = x[i - j])
 }
+
+// The array begins between two pairs, and its copies do not.
+typedef struct {
+  _Alignas(16) double first;
+  double second;
+} Pair;
+__attribute__((noinline)) static void turn(long n, long m, double (*restrict rows)[R], double *restrict work) {
+  // CHECK: :[[@LINE+1]]:{{.*}} run in parallel with private work arrays
+  for (long i = 0; i < n; i++) {
+    for (long j = 0; j < 2 * m; j++) work[1 + j] = rows[i][j] / 3;
+    for (long j = 0; j < m; j++) {
+      Pair *pair = (Pair *)(work + 1 + 2 * (m - 1 - j));
+      rows[i][2 * j] = pair->first / 7, rows[i][2 * j + 1] = pair->second / 9;
+    }
+  }
+}
+void (*volatile hidden_turn)(long, long, double (*)[R], double *) = turn;
+KERNEL(aligned_pairs) { hidden_turn(n, m / 2, A, x + 1); }
 
 KERNEL(reads_what_was_there) { ROWS(SUMS(1, m), A[i][j] = x[m - 1 - j]) }
 
