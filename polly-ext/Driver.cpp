@@ -144,11 +144,11 @@ bool PollyForwardPass::transform(Function &F, FunctionAnalysisManager &FAM,
     auto AllValid = [&] { return isValid(&Copy) && all_of(Changed, isValid); };
     Valid = AllValid();
     // A pass that the user has placed may be where no function can be added.
-    if (Valid && !OwnsReport && !Canonicalize &&
-        count_if(Log.Scops, [](const ScopRecord &Record) {
-          return !Record.Result.refused();
-        }) == 1) {
-      Apart = separateVersions(Copy, F);
+    if (Valid && !OwnsReport && !Canonicalize) {
+      Apart = separateVersions(
+          Copy, F, count_if(Log.Scops, [](const ScopRecord &Record) {
+            return !Record.Result.refused();
+          }));
       FAM.invalidate(Copy, PreservedAnalyses::none());
       if (Apart.New)
         Changed.push_back(Apart.New);

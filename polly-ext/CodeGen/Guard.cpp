@@ -162,7 +162,15 @@ void Guard::require(StringRef Failure, function_ref<Value *()> Holds) {
 /// A product that wraps around only misjudges the speed.
 Value *Guard::isWorthwhile() {
   Value *All = Builder.getTrue();
-  for (const LeastProduct &Each : Code.M.Env->Worthwhile) {
+  // The last is tested first: it is the cheapest, and shuts out the most.
+  auto Tests = Code.M.Env->Worthwhile;
+  stable_sort(Tests, [](const LeastProduct &A, const LeastProduct &B) {
+    auto Rank = [](const LeastProduct &Each) {
+      return std::pair(Each.Factors.size() == 1 && !Each.Period, Each.Least);
+    };
+    return Rank(A) < Rank(B);
+  });
+  for (const LeastProduct &Each : Tests) {
     Value *Product = Builder.getInt64(1);
     for (const Affine &Factor : Each.Factors)
       Product = Builder.CreateMul(Code.evaluate(Factor, Generator::Position()),

@@ -97,7 +97,8 @@ static bool findSlice(Value *V, SetVector<Instruction *> &Slice) {
   auto *Inst = dyn_cast<Instruction>(V);
   if (!Inst || Slice.contains(Inst))
     return true;
-  bool RunsAnyway = isa<LoadInst>(Inst) && Inst->getParent()->isEntryBlock();
+  bool RunsAnyway = isa<LoadInst>(Inst) && Inst->getParent()->isEntryBlock() &&
+                    mayRestartAt(*Inst) && mayRepeat(*Inst);
   if (!(RunsAnyway || isSafeToSpeculativelyExecute(Inst)) ||
       !all_of(Inst->operand_values(),
               [&](Value *Operand) { return findSlice(Operand, Slice); }))
@@ -105,66 +106,99 @@ static bool findSlice(Value *V, SetVector<Instruction *> &Slice) {
   return Slice.insert(Inst);
 }
 
-/// Makes \p Slice, which ends with the test, all that is left of \p F. Each
+/// Whether the first conjunct of \p Both needs many registers.
+static bool isLongProduct(BinaryOperator &Both) {
+  constexpr int64_t FewProducts = 4;
+  SetVector<Instruction *> Own;
+  findSlice(Both.getOperand(0), Own);
+  return count_if(Own, IsaPred<MulOperator>) > FewProducts;
+}
+
+/// Makes \p Slice, which has the \p Tests, all that is left of \p F. Each
 /// conjunct has its own branch, so that a small size jumps at the first.
 static void dispatch(Function &F, ArrayRef<Instruction *> Slice,
-                     const Versions &To) {
+                     ArrayRef<Instruction *> Tests, const Versions &To) {
+  LLVMContext &Context = F.getContext();
   auto Before = to_vector(make_pointer_range(F));
   BasicBlock *Small = jump(F, *To.Old), *Large = jump(F, *To.New);
-  Small->front().setMetadata(SmallSizesMetadata,
-                             MDNode::get(F.getContext(), {}));
-  IRBuilder<> Builder(BasicBlock::Create(F.getContext(), "", &F, &F.front()));
+  Small->front().setMetadata(SmallSizesMetadata, MDNode::get(Context, {}));
+  IRBuilder<> Builder(BasicBlock::Create(Context, "", &F, &F.front()));
   for (Instruction *Inst : Slice) {
     Inst->dropDbgRecords();
     Inst->moveBefore(*Builder.GetInsertBlock(), Builder.GetInsertPoint());
     Inst->dropUBImplyingAttrsAndMetadata();
   }
-  for (Value *Rest = Slice.back(); isa<Instruction>(Rest);) {
-    auto *Both = cast<BinaryOperator>(Rest);
-    assert(Both->getOpcode() == Instruction::And);
-    BasicBlock *Next = BasicBlock::Create(F.getContext(), "", &F);
-    Builder.CreateCondBr(
-        Builder.CreateFreeze(Both->getOperand(0)), Next, Small,
-        MDBuilder(F.getContext()).createUnlikelyBranchWeights());
-    Builder.SetInsertPoint(Next);
-    Rest = Both->getOperand(1);
+  for (Instruction *Test : Tests) {
+    BasicBlock *Failed = BasicBlock::Create(Context, "", &F);
+    for (Value *Rest = Test; isa<Instruction>(Rest);) {
+      auto *Both = cast<BinaryOperator>(Rest);
+      assert(Both->getOpcode() == Instruction::And);
+      Rest = Both->getOperand(1);
+      // A long product would need a frame; the new function has it anyway.
+      if (Both != Test && isLongProduct(*Both))
+        continue;
+      BasicBlock *Next = BasicBlock::Create(Context, "", &F);
+      Builder.CreateCondBr(Builder.CreateFreeze(Both->getOperand(0)), Next,
+                           Failed,
+                           MDBuilder(Context).createUnlikelyBranchWeights());
+      Builder.SetInsertPoint(Next);
+    }
+    Builder.CreateBr(Large);
+    Builder.SetInsertPoint(Failed);
   }
-  Builder.CreateBr(Large);
+  Builder.CreateBr(Small);
   DeleteDeadBlocks(Before);
 }
 
-static Instruction *findTest(Function &F) {
-  auto Found = find_if(instructions(F), [](Instruction &Inst) {
-    return Inst.hasMetadata(BreakEvenMetadata);
-  });
-  return Found == inst_end(F) ? nullptr : &*Found;
+static SmallVector<Instruction *, 2> findTests(Function &F) {
+  return filter_to_vector<2>(
+      make_pointer_range(instructions(F)),
+      [](Instruction *Inst) { return Inst->hasMetadata(BreakEvenMetadata); });
 }
 
-Versions separateVersions(Function &Draft, Function &Original) {
-  // Code that has been through here before has marks of other nests.
-  if (findTest(Original) || findNewCode(Original))
-    return {};
-  Instruction *Test = findTest(Draft), *Start = findNewCode(Draft);
+/// The branch at the end of the check, if the function may start anew there.
+static BranchInst *findRestart(Instruction &Test, Function &Original) {
+  Instruction *Start = findNewCode(*Test.getFunction());
   BasicBlock *Last =
       Start ? Start->getParent()->getSinglePredecessor() : nullptr;
   auto *Fork = Last ? dyn_cast<BranchInst>(Last->getTerminator()) : nullptr;
-  if (!Test || !Fork || !Fork->isConditional() ||
-      Fork->getSuccessor(0) != Start->getParent() || isCounting() ||
-      !canForward(Original) || !mayRestartAt(*Test) ||
-      !isMostOf(Original, *Fork))
+  return Fork && Fork->isConditional() &&
+                 Fork->getSuccessor(0) == Start->getParent() &&
+                 mayRestartAt(Test) && isMostOf(Original, *Fork)
+             ? Fork
+             : nullptr;
+}
+
+Versions separateVersions(Function &Draft, Function &Original, size_t Nests) {
+  // So small a function is compiled twice over, for the sake of its short
+  // calls.
+  constexpr unsigned Small = 200;
+  auto Tests = findTests(Draft);
+  // Code that has been through here before has marks of other nests.
+  if (Tests.empty() || Tests.size() != Nests || isCounting() ||
+      !canForward(Original) || !findTests(Original).empty() ||
+      findNewCode(Original))
+    return {};
+  BranchInst *Fork =
+      Nests == 1 ? findRestart(*Tests.front(), Original) : nullptr;
+  SetVector<Instruction *> Slice;
+  bool Hoists =
+      all_of(Tests, [&](Instruction *Test) { return findSlice(Test, Slice); });
+  if (!Fork && !(Hoists && Original.getInstructionCount() <= Small))
     return {};
   Versions Result{copyOf(Original, Draft.getName() + ".original")};
-  Fork->getSuccessor(1)->removePredecessor(Fork->getParent());
-  Fork->setSuccessor(1, jump(Draft, *Result.Old));
-  EliminateUnreachableBlocks(Draft);
-  SetVector<Instruction *> Slice;
-  if (!findSlice(Test, Slice))
+  if (Fork) {
+    Fork->getSuccessor(1)->removePredecessor(Fork->getParent());
+    Fork->setSuccessor(1, jump(Draft, *Result.Old));
+    EliminateUnreachableBlocks(Draft);
+  }
+  if (!Hoists)
     return Result;
-  Start->eraseFromParent();
-  Test->replaceAllUsesWith(ConstantInt::getTrue(Draft.getContext()));
+  if (Fork)
+    findNewCode(Draft)->eraseFromParent();
   Result.New = copyOf(Draft, Draft.getName() + ".polly");
   Result.New->addFnAttr(Attribute::NoInline);
-  dispatch(Draft, Slice.getArrayRef(), Result);
+  dispatch(Draft, Slice.getArrayRef(), Tests, Result);
   return Result;
 }
 

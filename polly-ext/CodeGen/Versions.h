@@ -3,6 +3,7 @@
 // A function that has had no effect so far may run again from its first
 // instruction. So where the check of its only nest fails, it jumps to a copy of
 // itself as it was written, which LLVM compiles as it would without us.
+// Any function may do so at once, if all its nests are too small to gain.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,9 +25,9 @@ struct Versions {
   Function *New = nullptr;
 };
 
-/// \p Draft is a copy of \p Original with one new nest. Its analyses are stale
-/// afterwards.
-Versions separateVersions(Function &Draft, Function &Original);
+/// \p Draft is a copy of \p Original with so many new \p Nests. Its analyses
+/// are stale afterwards.
+Versions separateVersions(Function &Draft, Function &Original, size_t Nests);
 
 } // namespace pollyforward
 

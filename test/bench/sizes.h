@@ -26,10 +26,10 @@ static int resized(int usual) {
 #define calloc(count, bytes) calloc((count) * (bytes) + 256, 1)
 
 #define REPEATED(call)                                                         \
-  ({                                                                           \
+  (!chosen_calls ? (__typeof__(call))0 : ({                                    \
     for (long calls = chosen_calls; --calls;) {                                \
       call;                                                                    \
       __asm__ volatile("" ::: "memory");                                       \
     }                                                                          \
     call;                                                                      \
-  })
+  }))

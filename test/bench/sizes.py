@@ -21,7 +21,7 @@ from pathlib import Path
 import bench
 from suites import HERE, Program, programs
 
-ROUND, USUAL = 0, -1
+ROUND = 0
 PADDINGS = (0, 16, 32, 48)
 SUITES = ("kernels", "classic", "variants", "held-out", "staged", "staged-new", "spelled", "respelled", "slower")
 LEAST_SECONDS, LOSS = 1e-3, 0.9
@@ -66,15 +66,18 @@ def can_run(program: Program, binary: Path) -> bool:
 
 
 def measure(program: Program, pairs: list[tuple[Path, Path]], size: int, rounds: int) -> float:
-    """Each pair is the binary without the plugin, and the one with it."""
+    """Each pair is the binary without the plugin, and the one with it.
+    Not a number if the kernel changes nothing at this size, as in a grid without an interior."""
     once = [run_at(program, binary, size, 1) for binary in pairs[0]]
     if once[0][0] != once[1][0]:
         sys.exit(f"sizes: the results of {program.name} differ at size {size}")
+    if size > 0 and run_at(program, pairs[0][0], size, 0)[0] == once[0][0]:
+        return math.nan
     if size == ROUND and once[0][1] > once[1][1]:
         return once[0][1] / once[1][1]
-    calls = 1 if size in (ROUND, USUAL) else 64
+    calls = 1
     while run_at(program, pairs[0][0], size, calls)[1] < LEAST_SECONDS:
-        calls *= 4
+        calls *= 8
     best: dict[Path, float] = {}
     for _, pair in product(range(rounds), pairs[: 1 if size == ROUND else None]):
         for binary in pair:
@@ -107,18 +110,19 @@ def main() -> int:
             plain = build(each, [], folder)
             ours = build(each, [f"-fpass-plugin={args.plugin.resolve()}"], folder)
             label = f"{each.suite}/{each.name}"
-            if not can_run(each, plain[0]):
+            if not re.search(r"resized|SIZE\(", each.source.read_text()) or not can_run(each, plain[0]):
                 print(f"{label:46}cannot be sized")
                 continue
             pairs, row = list(zip(plain, ours)), []
             for size in args.sizes:
                 speed = measure(each, pairs, size, args.rounds)
-                row.append(speed if speed >= LOSS else measure(each, pairs, size, 4 * args.rounds))
+                row.append(measure(each, pairs, size, 4 * args.rounds) if speed < LOSS else speed)
             rows.append(row)
-            print(f"{label:46}{''.join(f'{cell:7.2f}' for cell in row)}", flush=True)
+            print(f"{label:46}{''.join(f'{cell:7.2f}' for cell in row).replace('nan', '  -')}", flush=True)
+    columns = [[cell for cell in column if not math.isnan(cell)] or [1] for column in zip(*rows)]
     for label, figure in (("geomean", statistics.geometric_mean), ("worst", min)):
-        print(f"{label:46}{''.join(f'{figure(column):7.2f}' for column in zip(*rows))}")
-    return min(map(min, rows)) < LOSS
+        print(f"{label:46}{''.join(f'{figure(column):7.2f}' for column in columns)}")
+    return any(min(column) < LOSS for column in columns)
 
 
 if __name__ == "__main__":

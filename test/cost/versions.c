@@ -1,11 +1,16 @@
 // Where a nest is most of its function, small sizes and a failed check run a copy of the function
 // as it was written. Not if it has had an effect by then, or would not mean the same there.
 // DEFINE: %{on} = %s -mllvm -polly-forward-break-even=true
-// RUN: %same %{on} | grep -c 'nest optimised.*interchanged' | grep -x 8
+// RUN: %same %{on} | grep -c 'nest optimised.*interchanged' | grep -x 10
 // RUN: %same %{on} -march=native -flto -fuse-ld=lld > /dev/null
 // RUN: %same %{on} -fsanitize=address,undefined -fno-sanitize=pointer-overflow > /dev/null
 // RUN: %clang %{on} -g -S -emit-llvm -o - | opt -passes=verify -S | grep '^define' > %t.ll
-// RUN: grep -o '@[a-z_]*\.original' %t.ll | sort | xargs | grep -x '@from_members.original @with_result.original'
+// RUN: grep -o '@[a-z_]*\.original' %t.ll | sort | xargs \
+// RUN:   | grep -x '@from_members.original @with_result.original'
+// RUN: %clang %{on} -S -emit-llvm -o %t.whole.ll
+// RUN: llvm-extract %t.whole.ll -func=with_result.polly -S | grep 'call.*@with_result.original'
+// RUN: llvm-extract %t.whole.ll -func=two_nests -S | grep 'tail call void @two_nests.polly('
+// RUN: llvm-extract %t.whole.ll -rfunc='(after_a_store|in_a_loop|two_nests).polly.*' -S | not grep 'call.*original'
 
 // A profiler sees one entry, and a second pass through the plugin finds no nest of the first.
 // RUN: %clang %{on} -finstrument-functions-after-inlining -S -o - | sed -n '/^with_result\./,/^.Lfunc_end/p' > %t.s
@@ -52,6 +57,12 @@ APART void after_a_call(int n, int m, const double *a, double *total) {
   COLUMNS(n, m)
 }
 
+APART void two_nests(int n, int m, const double *a, double *total) {
+  COLUMNS(n, 3 * n / 4)
+  calls++;
+  COLUMNS(m, m)
+}
+
 APART void by_value(struct Shape shape, const double *a, double *total) { COLUMNS(shape.n, shape.m) }
 
 APART void variadic(int n, int m, const double *a, double *total, ...) { COLUMNS(n, m) }
@@ -73,6 +84,7 @@ __attribute__((optnone)) int main(void) {
       after_a_store(size, size, a, total);
       in_a_loop(size, size, a, total);
       after_a_call(size, size, a, total);
+      two_nests(size / 16, size, a, total);
       by_value(shape, a, total);
       variadic(size, size, a, total, 1.0);
       asks_for_its_caller(size, size, a, total);

@@ -3,8 +3,8 @@
 // RUN: %same %s -mllvm -polly-forward-break-even=true | FileCheck %s
 // RUN: %clang %s -S -emit-llvm -o - -fno-vectorize -mllvm -unroll-runtime=false -mllvm -polly-forward-break-even=true > %t.ll
 // RUN: llvm-extract %t.ll -func=from_the_start.original -S | grep -c 'store double' | grep -x 1
-// RUN: llvm-extract %t.ll -func=after_a_store -S | grep -c 'store double' | grep -x 3
-// RUN: not grep -E 'after_a_store.original|before_a_barrier.original' %t.ll
+// RUN: llvm-extract %t.ll -func=after_a_store.polly -S | grep -c 'store double' | grep -x 3
+// RUN: not grep 'before_a_barrier.original' %t.ll
 #include <stdio.h>
 
 #define STEPS                                                                  \
