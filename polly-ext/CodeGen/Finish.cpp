@@ -98,7 +98,7 @@ static void outline(Instruction &Start) {
 
 /// A call of a short original may take so few cycles that one jump counts.
 static bool spareJump(Function &Original) {
-  constexpr unsigned Short = 250;
+  constexpr unsigned Short = 110;
   for (User *Each : Original.users())
     if (auto *Jump = dyn_cast<CallBase>(Each);
         Jump && Jump->hasMetadata(SmallSizesMetadata) &&

@@ -166,7 +166,8 @@ Value *Guard::isWorthwhile() {
   auto Tests = Code.M.Env->Worthwhile;
   stable_sort(Tests, [](const LeastProduct &A, const LeastProduct &B) {
     auto Rank = [](const LeastProduct &Each) {
-      return std::pair(Each.Factors.size() == 1 && !Each.Period, Each.Least);
+      bool Single = Each.Factors.size() == 1;
+      return std::tuple(!Each.Period && Each.Least > 4, Single, Each.Least);
     };
     return Rank(A) < Rank(B);
   });

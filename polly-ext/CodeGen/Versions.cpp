@@ -2,6 +2,7 @@
 
 #include "polly-ext/CodeGen/Versions.h"
 #include "polly-ext/CodeGen/Finish.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Report/Counts.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/CFG.h"
@@ -10,6 +11,7 @@
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace pollyforward {
 
@@ -169,10 +171,27 @@ static BranchInst *findRestart(Instruction &Test, Function &Original) {
              : nullptr;
 }
 
+/// Whether a call of \p F may be so short that it repays compiling it twice.
+static bool hasShortCalls(const Function &F) {
+  constexpr unsigned Small = 140;
+  return F.getInstructionCount() <= Small &&
+         none_of(instructions(F), [](const Instruction &Inst) {
+           return isa<CallBase>(Inst) && !isa<IntrinsicInst>(Inst);
+         });
+}
+
+/// Only large sizes reach \p F, at which such loops wait for memory.
+static void keepLeftOversShort(Function &F) {
+  DominatorTree DT(F);
+  LoopInfo LI(DT);
+  for (Loop *L : LI.getLoopsInPreorder())
+    if (findOptionMDForLoop(L, LeftOverAttribute)) {
+      addStringMetadataToLoop(L, "llvm.loop.interleave.count", 1);
+      L->setLoopAlreadyUnrolled();
+    }
+}
+
 Versions separateVersions(Function &Draft, Function &Original, size_t Nests) {
-  // So small a function is compiled twice over, for the sake of its short
-  // calls.
-  constexpr unsigned Small = 200;
   auto Tests = findTests(Draft);
   // Code that has been through here before has marks of other nests.
   if (Tests.empty() || Tests.size() != Nests || isCounting() ||
@@ -184,13 +203,14 @@ Versions separateVersions(Function &Draft, Function &Original, size_t Nests) {
   SetVector<Instruction *> Slice;
   bool Hoists =
       all_of(Tests, [&](Instruction *Test) { return findSlice(Test, Slice); });
-  if (!Fork && !(Hoists && Original.getInstructionCount() <= Small))
+  if (!Fork && !(Hoists && hasShortCalls(Original)))
     return {};
   Versions Result{copyOf(Original, Draft.getName() + ".original")};
   if (Fork) {
     Fork->getSuccessor(1)->removePredecessor(Fork->getParent());
     Fork->setSuccessor(1, jump(Draft, *Result.Old));
     EliminateUnreachableBlocks(Draft);
+    keepLeftOversShort(Draft);
   }
   if (!Hoists)
     return Result;

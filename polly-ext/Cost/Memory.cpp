@@ -1,6 +1,7 @@
 //===- Memory.cpp - The lines that an innermost loop touches --------------===//
 
 #include "polly-ext/Cost/Estimator.h"
+#include "polly-ext/Model/Environment.h"
 
 namespace pollyforward {
 
@@ -132,6 +133,7 @@ Walk CostEstimator::walkOf(const Stream &S) const {
     if (!Path.Far || L.step(Rows[Dim - 1]))
       break;
   }
+  Result.Exact = !Result.RowLength && !L.M.Env->Strided.contains(S.Array);
   Result.Pitch = std::clamp(Result.Pitch, 1.0, 0x1p30);
   return Result;
 }

@@ -72,7 +72,9 @@ static uint64_t pitchOf(const Walk &Each, const Situation &Case) {
     constexpr uint64_t Page = 4096;
     auto Pitch = static_cast<uint64_t>(Each.Pitch);
     uint64_t Round = alignDown(Pitch + NearlyRound, Page);
-    return !Each.Down && Round && Pitch <= Round + NearlyRound ? Round : Pitch;
+    return Each.Exact && !Each.Down && Round && Pitch <= Round + NearlyRound
+               ? Round
+               : Pitch;
   }
   auto Length = static_cast<uint64_t>(Case.trips(*Each.RowLength));
   return static_cast<uint64_t>(Each.Pitch) *
@@ -107,9 +109,8 @@ static double memoryCycles(const LoopPrice &Price, const Situation &Case,
     double FirstRoom = roomFor(Target.First, Pitch, Target.PageBytes);
     if (!Each.Down) {
       Crowd += 1 / FirstRoom;
-      // No test at run time will spare rows of a constant length.
       RowLines += std::max(1.0 / Width - (Each.ElementBytes / Line), 0.0) *
-                  (Each.RowLength ? 1 : 2);
+                  (Each.Exact ? 2 : 1);
       continue;
     }
     double Fresh = std::min(static_cast<double>(Pitch) / Line, 1.0);

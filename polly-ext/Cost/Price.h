@@ -45,7 +45,7 @@ struct Situation {
 /// One iteration of all the lanes.
 struct Iteration {
   double Instructions = 0;
-  /// Cycles of the busiest resource, and of the divider.
+  /// Cycles of the busiest resource, and of the source's divider.
   double Busiest = 0, Divider = 0;
   /// Cycles of the chain through all iterations, and of the longest within one.
   double Recurrence = 0, Within = 0;
@@ -70,6 +70,8 @@ struct Walk {
   /// Whether the next run of the loop touches the same lines.
   bool Repeats = false;
   bool Writes = false;
+  /// Whether Pitch is the real one, which no test at run time can avoid.
+  bool Exact = false;
   /// Whether the cheapest way through the branches leaves it out.
   bool Avoidable = false;
 };

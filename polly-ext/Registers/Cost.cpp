@@ -320,7 +320,7 @@ Iteration CostEstimator::finish(const Usage &Total, Iteration Body) const {
       {Total.Loads / Rates.Loads, Total.Stores / Rates.Stores,
        Total.Operations / Rates.Operations,
        Body.Instructions / Rates.Instructions, Total.Divider, Total.Branches});
-  Body.Divider = Total.Divider;
+  Body.Divider = By == Author::Source ? Total.Divider : 0;
   Body.Stalls = Total.Stalls;
   Body.Mispredictions = Total.Mispredictions;
   return Body;
@@ -349,9 +349,10 @@ Iteration CostEstimator::iteration(unsigned Width, bool Cheap) const {
   for (const Stream &S : L.Streams)
     addStream(S, Width, Taken, Total);
   Total.Loads += spills(Width);
-  // A jammed loop is not unrolled, so its registers rotate by copies.
+  // A jammed loop is not unrolled, so a value waits for a late use by copies.
   for (const Stream &S : L.Streams)
-    if (Width == 1 && Lanes > 1 && S.Seeds.size() > 1)
+    if (Width == 1 && Lanes > 1 && S.Writes && S.References.size() == 2 &&
+        S.Seeds.size() > 2)
       Total.Operations += 0.5 * static_cast<double>(S.Seeds.size());
   if ((By == Author::Source || Lanes == 1) && Width == 1 && !Total.Branches)
     for (double *Each :

@@ -9,6 +9,7 @@
 
 #include "polly-ext/Cost/Price.h"
 #include "polly-ext/Cost/Shares.h"
+#include "polly-ext/Plan/Team.h"
 #include "polly-ext/Registers/JamKey.h"
 #include "polly-ext/Support/Options.h"
 #include "polly-ext/Transform/Moves.h"
@@ -162,12 +163,11 @@ const Legality &BlockChooser::legality(const TreeNode &Loop) {
 
 bool BlockChooser::isCandidate(const TreeNode &Loop) const {
   llvm::Loop *Origin = Loop.origin();
-  // The border of a vector nest is not worth the code.
-  const StatementFacts &First = *Loop.Statements.front()->Place.Facts;
-  if (any_of(First.Counts, [](auto &Count) { return Count->Window; }) &&
-      any_of(Tree.AllLoops, [&](const TreeNode *Other) {
-        return Other->Vectors && Other->Vectors->Facts == &First;
-      }))
+  // The border of a vector nest is not worth the code, nor a tile's corner.
+  const TreeNode &First = *Loop.Statements.front();
+  if (isCornerOfTile(Loop, Tree) ||
+      (isBesideVectorNest(First, Tree) &&
+       any_of(First.Place.Facts->Counts, std::mem_fn(&TripCount::Window))))
     return false;
   // Lanes are shifted by whole iterations, and threads start with one lane.
   return Origin && reachOf(Loop) <= MaxReach &&
@@ -240,10 +240,11 @@ Blocking BlockChooser::chooseForLoop(TreeNode &Loop, ArrayRef<JammedLoop> Jams,
   if (!MayJam || !isCandidate(Loop))
     return Best;
   Blocking Rest = choose(Body, Jams, false);
+  bool Minor = isBesideVectorNest(deepestIn(Loop), Tree);
   auto Try = [&](unsigned Factor, unsigned Skew, bool Inner) {
     SmallVector<JammedLoop, 2> More(Jams);
     More.push_back({Loop.depth(), Factor, Skew});
-    Blocking Result = choose(Body, More, Inner && Jams.empty());
+    Blocking Result = choose(Body, More, Inner && Jams.empty() && !Minor);
     double Left = leftOver(Loop, Factor);
     Result.Cycles = (Result.Cycles * (1 - Left)) + (Rest.Cycles * Left);
     Result.Score = (Result.Score * (1 - Left)) + (Rest.Score * Left);

@@ -89,9 +89,7 @@ bool Peeler::isMinor(const TreeNode &Loop) const {
   const StatementFacts &Own = *deepestIn(Loop).Place.Facts;
   const StatementFacts &Main = *deepestIn(*Tree.Root).Place.Facts;
   return (Own.Instances * Far < Main.Instances && Own.depth() < Main.depth()) ||
-         any_of(Tree.AllLoops, [&](const TreeNode *Other) {
-           return Other->Vectors && Other->Vectors->Facts == &Own;
-         });
+         isBesideVectorNest(deepestIn(Loop), Tree);
 }
 
 PlanNode Peeler::iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,
@@ -105,7 +103,7 @@ PlanNode Peeler::iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,
   // forces vectorising, which would let LLVM reorder floating-point sums.
   Result.Body = &Tree.planOf(Loop, At.Jams);
   llvm::Loop *Origin = Loop.origin();
-  bool Plain = At.Rare || !At.Jams.empty() ||
+  bool Plain = At.Rare || isCornerOfTile(Loop, Tree) || !At.Jams.empty() ||
                (Origin && hasUnrollTransformation(Origin) & TM_Disable);
   if (Plain || Result.Body->Width > 1) {
     Result.Hints.MayUnroll = false;
@@ -115,7 +113,7 @@ PlanNode Peeler::iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,
   constexpr unsigned MaxMaskedLanes = 16;
   Result.Hints.Masked =
       Result.Body->Width > 1 && Result.Body->Width <= MaxMaskedLanes &&
-      Result.Body->Independent && isMinor(Loop) &&
+      Result.Body->Independent && (At.Rare || isMinor(Loop)) &&
       hasCheapMasks(Tree.M.Target, Tree.M.S.getFunction().getContext());
   if (Result.Hints.Masked)
     Result.Hints.Interleave = 1;

@@ -251,7 +251,10 @@ bool chooseBlocks(VectorNest &Nest, const Model &M) {
     for (unsigned Vectors = 1; Vectors <= MaxVectors; ++Vectors) {
       Shape(Rows, Vectors);
       Demand Need(Nest, M, Rows, Vectors, true);
+      // Where each sum loads its own operand, more of them share nothing.
+      bool Unshared = Need.Loads >= VectorLoadSlots * Rows * Vectors;
       if (Need.Registers > M.Target.Registers ||
+          (Unshared && 2 * Rows * Vectors > M.Target.Registers) ||
           Need.Operations > MaxOperations)
         break;
       // Among blocks that keep the arithmetic busy, fewer loads win.

@@ -21,6 +21,32 @@ const TreeNode *vectorNestAround(const TreeNode &Node) {
   return Top == Node.Loops.end() ? nullptr : *Top;
 }
 
+bool isBesideVectorNest(const TreeNode &Site, const LoopTree &Tree) {
+  return any_of(Tree.AllLoops, [&](const TreeNode *Loop) {
+    return Loop->Vectors && Loop->Vectors->Facts == Site.Place.Facts;
+  });
+}
+
+bool isCornerOfTile(const TreeNode &Loop, const LoopTree &Tree) {
+  auto IsShort = [](const TreeNode *Each) {
+    auto Follows = [&](const isl::ast_expr &Bound) {
+      return any_of(Each->Loops, [&](const TreeNode *Outer) {
+        return mentions(Bound, Outer->Iterator);
+      });
+    };
+    return !Each->origin() || (Follows(Each->Lower) && Follows(Each->Upper));
+  };
+  auto Beside = filter_to_vector(Loop.Statements, [&](const TreeNode *Site) {
+    return isBesideVectorNest(*Site, Tree);
+  });
+  return !Beside.empty() && all_of(Beside, [&](const TreeNode *Site) {
+    // A strip of a long loop is no tile of steps.
+    return all_of(Site->Loops, IsShort) &&
+           count_if(Site->Loops,
+                    [](const TreeNode *Each) { return !Each->origin(); }) == 1;
+  });
+}
+
 VectorNest::VectorNest(const Site &Place, Fold Body)
     : Facts(Place.Facts), Body(std::move(Body)),
       Packed(Facts->Accesses.size()) {

@@ -88,6 +88,12 @@ struct VectorNest {
 
 unsigned bytesOf(const FoldTerm &T);
 
+/// Whether a vector nest of \p Tree runs the same statement as \p Site.
+bool isBesideVectorNest(const TreeNode &Site, const LoopTree &Tree);
+
+/// Whether \p Loop lies beside one, and its deepest loops all within a tile.
+bool isCornerOfTile(const TreeNode &Loop, const LoopTree &Tree);
+
 /// The outermost loop of the vector nest that \p Node is in; null if none.
 const TreeNode *vectorNestAround(const TreeNode &Node);
 
