@@ -197,7 +197,10 @@ Value *Guard::isWorthwhile() {
 Value *Guard::test(const isl::ast_expr &Check) {
   Environment &Env = *Code.M.Env;
   Passed = Builder.getTrue();
-  require("it was too small to gain", [&] { return isWorthwhile(); });
+  require(any_of(Env.Worthwhile, std::mem_fn(&LeastProduct::Period))
+              ? "it was too small to gain, or its rows had a round length"
+              : "it was too small to gain",
+          [&] { return isWorthwhile(); });
 
   // An array that the source never touches may have no defined address.
   ValueMapT Unfrozen;

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "polly-ext/Order/Lanes.h"
 #include "polly-ext/Order/Search.h"
 #include "polly-ext/Support/Options.h"
 
@@ -15,9 +16,6 @@ constexpr double FusionAllowance = 1.05;
 /// Rows of a vector nest whose sums wait in scratch at one time. Each strip
 /// fills the panels again.
 constexpr int64_t ScratchStrip = 192;
-/// Without panels, so few that its neighbours find the sums in the cache. Whole
-/// blocks of any height.
-constexpr int64_t CachedStrip = 24;
 
 /// Whether \p N has a vector nest whose sums wait in scratch, with more than a
 /// row of them for each iteration of the \p Outer loops.

@@ -14,8 +14,8 @@
 
 namespace pollyforward::order {
 
-/// In a strip: whole blocks of any height, or points of a single row.
-constexpr int64_t StripRows = 24, StripPoints = 3072;
+/// In a strip of a single row.
+constexpr int64_t StripPoints = 3072;
 
 /// { Main[] } that a point lacks of the steps that the window has by itself.
 static isl::set skippedSteps(const Actor &Main, LoopMask Points) {
@@ -119,7 +119,7 @@ Choice Search::splitInterior(const Group &Component, const Choice &Whole,
   Border.Only = Rest.subtract(Inside);
   int64_t Size = Lanes->Dims.front() == Lanes->Lane ? StripPoints
                  : Lanes->Top                       ? 1
-                                                    : StripRows;
+                                                    : CachedStrip;
   constexpr double BorderShare = 0.05;
   return {{Nest{Strips, {Middle, Border}, Size}},
           Lanes->Cycles + (BorderShare * Whole.Cycles)};

@@ -10,6 +10,10 @@ namespace pollyforward::order {
 /// The ordinary loops are priced before they are jammed, which gains this much.
 constexpr double JamGain = 1.5;
 
+/// Rows of a vector nest without panels that run at one time: so few that its
+/// neighbours find them in the cache, and whole blocks of any height.
+constexpr int64_t CachedStrip = 24;
+
 struct LaneOrder {
   /// All the coordinates, outermost first.
   SmallVector<unsigned, 6> Dims;

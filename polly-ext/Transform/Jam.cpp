@@ -207,6 +207,13 @@ Blocking BlockChooser::estimate(TreeNode &Loop, ArrayRef<JammedLoop> Jams) {
       Instructions > MaxInstructions)
     return {INFINITY, INFINITY, {}};
   InnerLoop Body = Tree.bodyOf(Loop, Jams);
+  // A second jam doubles the code. One does as well unless they share rows.
+  auto Rows = [](const InnerLoop &Each) {
+    return count_if(Each.Streams,
+                    [](const Stream &S) { return S.Moves && !S.Local; });
+  };
+  if (Jams.size() > 1 && Rows(Single) && Rows(Body) == Rows(Single) * Lanes)
+    return {INFINITY, INFINITY, {}};
   Body.assumeConflictsOf(Single);
   Body.plan(Tree.planOptions());
   if (MustPack && !Body.Packed)

@@ -14,7 +14,7 @@
 #include <stdio.h>
 
 __attribute__((noinline)) void warp(int n, int m, const float *cost, float *best) {
-  // CHECK-DAG: :[[@LINE+2]]:{{.*}} too small to gain: 4
+  // CHECK-DAG: :[[@LINE+2]]:{{.*}} round length: 4
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} the new code ran: 3
   for (int i = 1; i < n; i++)
     for (int j = 1; j < m; j++) {
