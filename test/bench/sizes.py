@@ -23,7 +23,7 @@ from suites import HERE, Program, programs
 
 ROUND = 0
 PADDINGS = (0, 16, 32, 48)
-SUITES = ("kernels", "classic", "variants", "held-out", "staged", "staged-new", "spelled", "respelled", "slower")
+SUITES = "kernels classic variants held-out slower staged staged-new spelled respelled".split()
 LEAST_SECONDS, LOSS = 1e-3, 0.9
 
 
@@ -85,17 +85,23 @@ def measure(program: Program, pairs: list[tuple[Path, Path]], size: int, rounds:
     return statistics.geometric_mean(best[old] / best[new] for old, new in pairs if old in best)
 
 
+def print_row(label: str, speeds: list[float]) -> None:
+    cells = (f"{'-':>7}" if math.isnan(speed) else f"{speed:7.2f}" for speed in speeds)
+    print(f"{label:46}{''.join(cells)}", flush=True)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./run sizes", description=__doc__)
     parser.add_argument("filter", nargs="?", default="", help="regex on suite/name")
     parser.add_argument("--plugin", type=Path, required=True)
     parser.add_argument("--rounds", type=int, default=2, help="four times as many for a loser")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[2, 4, 8, 16, ROUND], help="0: round; -1: usual")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[2, 4, 8, 16, 0], help="0: round; -1: usual")
     args = parser.parse_args()
     chosen = [
         each
         for each in programs()
-        if each.suite in SUITES and not each.is_fortran and re.search(args.filter, f"{each.suite}/{each.name}")
+        if each.suite in SUITES and not each.is_fortran
+        if re.search(args.filter, f"{each.suite}/{each.name}")
     ]
     if not chosen:
         parser.error(f"no benchmark that can be sized matches '{args.filter}'")
@@ -118,10 +124,10 @@ def main() -> int:
                 speed = measure(each, pairs, size, args.rounds)
                 row.append(measure(each, pairs, size, 4 * args.rounds) if speed < LOSS else speed)
             rows.append(row)
-            print(f"{label:46}{''.join(f'{cell:7.2f}' for cell in row).replace('nan', '  -')}", flush=True)
+            print_row(label, row)
     columns = [[cell for cell in column if not math.isnan(cell)] or [1] for column in zip(*rows)]
-    for label, figure in (("geomean", statistics.geometric_mean), ("worst", min)):
-        print(f"{label:46}{''.join(f'{figure(column):7.2f}' for column in columns)}")
+    print_row("geomean", [statistics.geometric_mean(column) for column in columns])
+    print_row("worst", [min(column) for column in columns])
     return any(min(column) < LOSS for column in columns)
 
 

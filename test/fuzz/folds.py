@@ -147,9 +147,11 @@ class Folds(frame.Writer):
         fill = self.pick([f"{work} = 0;"] * 6 + ["", f"if ({self.at('A', 'i', 'j')} > 1) {work} = 1;"])
         self.emit(f"{self.loop('i', '0', 'n')} {{")
         self.emit(f"{self.loop('j', first, end)} {{ {fill}")
-        self.emit(f"{self.loop('k', '0', 'p')} {self.update(work, self.at('B', 'i', 'k'), self.at('C', 'k', 'j'))} }}")
+        step = self.update(work, self.at("B", "i", "k"), self.at("C", "k", "j"))
+        self.emit(f"{self.loop('k', '0', 'p')} {step} }}")
         result = self.pick([work] * 3 + ["X(D[m - 1 - j])", "X(D[j + 1])"])
-        self.emit(f"{self.loop('j', *self.pick([(first, end), ('0', 'm')]))} {self.at('A', 'i', 'j')} = {result};")
+        self.emit(self.loop("j", *self.pick([(first, end), ("0", "m")])))
+        self.emit(f"{self.at('A', 'i', 'j')} = {result};")
         self.emit("}")
 
     def normalise(self) -> None:
@@ -167,7 +169,8 @@ class Folds(frame.Writer):
 
 def kernel(seed: int) -> frame.Kernel:
     nest = Folds(seed)
-    write = nest.pick([nest.product] * 7 + [nest.triangle, nest.bordered] * 2 + [nest.normalise, nest.work_array])
+    rare = [nest.normalise, nest.work_array]
+    write = nest.pick([nest.product] * 7 + [nest.triangle, nest.bordered] * 2 + rare)
     write()
     overlap = nest.chance(0.3)
     lines = [f"int {name}_row = {length};" for name, length in zip("ABCD", nest.lengths)]

@@ -38,9 +38,8 @@ class Tally:
                     self.totals["SCoPs generated"] += len(kept)
                     for part in [*kept, function["preparation"]]:
                         self.actions.update(action["kind"] for action in part["actions"])
-                        self.actions.update(
-                            f"{action['kind']}, private" for action in part["actions"] if "private" in action["detail"]
-                        )
+                        if any("private" in action["detail"] for action in part["actions"]):
+                            self.totals["SCoPs with private arrays"] += 1
         return optimised, refuted
 
     def print(self) -> None:
