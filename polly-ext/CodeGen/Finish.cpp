@@ -11,6 +11,7 @@
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/Gathers.h"
 #include "polly-ext/Model/Environment.h"
+#include "polly-ext/Model/Gate.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -49,10 +50,9 @@ bool canMove(const Instruction &Inst) {
 
 void dropEntryAttributes(Function &Part) {
   Part.removeFnAttr(Attribute::AlwaysInline);
-  for (StringRef Name :
-       {"instrument-function-entry-inlined", "instrument-function-exit-inlined",
-        "fentry-call", "wasm-export-name", "cmse_nonsecure_entry"})
-    Part.removeFnAttr(Name);
+  for (Attribute Each : Part.getAttributes().getFnAttrs())
+    if (Each.isStringAttribute() && !isInherited(Each))
+      Part.removeFnAttr(Each.getKindAsString());
 }
 
 /// Moves the code that only \p Start leads to into a function of its own. The

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/CodeGen/RegisterFile.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Plan/Team.h"
 #include "isl/id_to_ast_expr.h"
 
@@ -46,8 +47,8 @@ void Generator::finishAccess(Instruction &Inst, const TreeNode &Node,
                                       : StoreInst::getPointerOperandIndex(),
                   address(Node, Access, At, At.lanes()[LaneIndex]));
   MemoryAccess *MA = Facts.MA;
-  // A copy is aligned as its elements need, and no better.
-  if (MA->hasNewAccessRelation() ||
+  // A copy or a window is aligned as its elements need, and no better.
+  if (MA->hasNewAccessRelation() || M.Env->Windows.lookup(Facts.Array) ||
       (Worker.Share && Worker.Loop->Threads->isPrivate(Facts.Array)))
     setLoadStoreAlignment(&Inst, M.alignmentOf(Facts.Array));
   if (MA->isOriginalArrayKind() && !Worker.Loop)

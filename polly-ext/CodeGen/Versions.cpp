@@ -99,21 +99,23 @@ static bool findSlice(Value *V, SetVector<Instruction *> &Slice) {
   auto *Inst = dyn_cast<Instruction>(V);
   if (!Inst || Slice.contains(Inst))
     return true;
-  bool RunsAnyway = isa<LoadInst>(Inst) && Inst->getParent()->isEntryBlock() &&
-                    mayRestartAt(*Inst) && mayRepeat(*Inst);
-  if (!(RunsAnyway || isSafeToSpeculativelyExecute(Inst)) ||
+  bool Loads = isa<LoadInst>(Inst);
+  if ((Loads && !(mayRepeat(*Inst) && mayRestartAt(*Inst))) ||
+      !((Loads && Inst->getParent()->isEntryBlock()) ||
+        isSafeToSpeculativelyExecute(Inst)) ||
       !all_of(Inst->operand_values(),
               [&](Value *Operand) { return findSlice(Operand, Slice); }))
     return false;
   return Slice.insert(Inst);
 }
 
-/// Whether the first conjunct of \p Both needs many registers.
-static bool isLongProduct(BinaryOperator &Both) {
-  constexpr int64_t FewProducts = 4;
-  SetVector<Instruction *> Own;
-  findSlice(Both.getOperand(0), Own);
-  return count_if(Own, IsaPred<MulOperator>) > FewProducts;
+/// The multiplications in \p V, each of which needs a register.
+static unsigned productsIn(Value *V) {
+  auto *Inst = dyn_cast<Instruction>(V);
+  if (!isa_and_nonnull<ICmpInst, MulOperator>(Inst))
+    return 0;
+  return isa<MulOperator>(Inst) + productsIn(Inst->getOperand(0)) +
+         productsIn(Inst->getOperand(1));
 }
 
 /// Makes \p Slice, which has the \p Tests, all that is left of \p F. Each
@@ -137,7 +139,8 @@ static void dispatch(Function &F, ArrayRef<Instruction *> Slice,
       assert(Both->getOpcode() == Instruction::And);
       Rest = Both->getOperand(1);
       // A long product would need a frame; the new function has it anyway.
-      if (Both != Test && isLongProduct(*Both))
+      constexpr unsigned FewProducts = 4;
+      if (Both != Test && productsIn(Both->getOperand(0)) > FewProducts)
         continue;
       BasicBlock *Next = BasicBlock::Create(Context, "", &F);
       Builder.CreateCondBr(Builder.CreateFreeze(Both->getOperand(0)), Next,

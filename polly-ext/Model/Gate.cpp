@@ -82,8 +82,16 @@ constexpr StringLiteral EitherErrors[] = {"log",   "log2",  "log10", "log1p",
                                           "atan2", "tgamma"};
 
 bool isInherited(Attribute Attr) {
-  return Attr.isStringAttribute() ||
-         is_contained(BodyAttributes, Attr.getKindAsEnum());
+  static constexpr StringLiteral OfEntry[] = {
+      "instrument-function-entry-inlined",
+      "instrument-function-exit-inlined",
+      "fentry-call",
+      "wasm-export-name",
+      "cmse_nonsecure_entry",
+      "interrupt"};
+  return Attr.isStringAttribute()
+             ? !is_contained(OfEntry, Attr.getKindAsString())
+             : is_contained(BodyAttributes, Attr.getKindAsEnum());
 }
 
 void markOptimized(Function &F, bool CallsLibrary) {
@@ -110,7 +118,7 @@ Outcome admitFunction(const Function &F) {
   if (F.hasGC())
     return {Refusal::UnsupportedFunction, "it has a garbage collector"};
   for (Attribute Attr : F.getAttributes().getFnAttrs())
-    if (!isInherited(Attr) &&
+    if (!Attr.isStringAttribute() && !isInherited(Attr) &&
         !is_contained(InterfaceAttributes, Attr.getKindAsEnum()))
       return {Refusal::UnsupportedFunction,
               "the function is '" + Attr.getAsString() + "'"};

@@ -112,7 +112,12 @@ PlanNode Peeler::iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,
   // Masks save code, but cost time where rows are short or elements narrow.
   constexpr unsigned MaxMaskedLanes = 16;
   Result.Hints.Masked =
-      Result.Body->Width > 1 && Result.Body->Width <= MaxMaskedLanes &&
+      Result.Body->Width > 1 &&
+      any_of(Loop.Statements,
+             [&](const TreeNode *Statement) {
+               return Statement->Place.Facts->WidestBytes * MaxMaskedLanes >=
+                      Tree.M.Target.VectorBytes;
+             }) &&
       Result.Body->Independent && (At.Rare || isMinor(Loop)) &&
       hasCheapMasks(Tree.M.Target, Tree.M.S.getFunction().getContext());
   if (Result.Hints.Masked)
