@@ -93,20 +93,29 @@ static BasicBlock *jump(Function &From, Function &To) {
   return Call->getParent();
 }
 
-/// Adds to \p Slice what computes \p V, operands first. False unless all of it
-/// may run when the function is entered.
-static bool findSlice(Value *V, SetVector<Instruction *> &Slice) {
+/// Whether all that computes \p V may run when the function is entered.
+static bool canHoist(Value *V, SmallPtrSetImpl<Value *> &Seen) {
   auto *Inst = dyn_cast<Instruction>(V);
-  if (!Inst || Slice.contains(Inst))
+  if (!Inst || !Seen.insert(V).second)
     return true;
   bool Loads = isa<LoadInst>(Inst);
-  if ((Loads && !(mayRepeat(*Inst) && mayRestartAt(*Inst))) ||
-      !((Loads && Inst->getParent()->isEntryBlock()) ||
-        isSafeToSpeculativelyExecute(Inst)) ||
-      !all_of(Inst->operand_values(),
-              [&](Value *Operand) { return findSlice(Operand, Slice); }))
-    return false;
-  return Slice.insert(Inst);
+  return (!Loads || (mayRepeat(*Inst) && mayRestartAt(*Inst))) &&
+         ((Loads && Inst->getParent()->isEntryBlock()) ||
+          isSafeToSpeculativelyExecute(Inst)) &&
+         all_of(Inst->operand_values(),
+                [&](Value *Operand) { return canHoist(Operand, Seen); });
+}
+
+static Value *hoist(Value *V, IRBuilderBase &Builder,
+                    DenseMap<Value *, Value *> &Known) {
+  auto *Inst = dyn_cast<Instruction>(V);
+  if (!Inst || Known.contains(V))
+    return Inst ? Known[V] : V;
+  Instruction *Copy = Inst->clone();
+  for (Use &Operand : Copy->operands())
+    Operand = hoist(Operand, Builder, Known);
+  Copy->dropUBImplyingAttrsAndMetadata();
+  return Known[V] = Builder.Insert(Copy);
 }
 
 /// The multiplications in \p V, each of which needs a register.
@@ -118,20 +127,17 @@ static unsigned productsIn(Value *V) {
          productsIn(Inst->getOperand(1));
 }
 
-/// Makes \p Slice, which has the \p Tests, all that is left of \p F. Each
-/// conjunct has its own branch, so that a small size jumps at the first.
-static void dispatch(Function &F, ArrayRef<Instruction *> Slice,
-                     ArrayRef<Instruction *> Tests, const Versions &To) {
+/// Makes the \p Tests all that is left of \p F. Each conjunct has its own
+/// block, so that a small size jumps at the first.
+static void dispatch(Function &F, ArrayRef<Instruction *> Tests,
+                     const Versions &To) {
   LLVMContext &Context = F.getContext();
   auto Before = to_vector(make_pointer_range(F));
   BasicBlock *Small = jump(F, *To.Old), *Large = jump(F, *To.New);
   Small->front().setMetadata(SmallSizesMetadata, MDNode::get(Context, {}));
   IRBuilder<> Builder(BasicBlock::Create(Context, "", &F, &F.front()));
-  for (Instruction *Inst : Slice) {
-    Inst->dropDbgRecords();
-    Inst->moveBefore(*Builder.GetInsertBlock(), Builder.GetInsertPoint());
-    Inst->dropUBImplyingAttrsAndMetadata();
-  }
+  // Of two calls with arguments on the stack, x86 makes only one a jump.
+  cast<CallInst>(Large->front()).setTailCallKind(CallInst::TCK_NoTail);
   for (Instruction *Test : Tests) {
     BasicBlock *Failed = BasicBlock::Create(Context, "", &F);
     for (Value *Rest = Test; isa<Instruction>(Rest);) {
@@ -143,9 +149,10 @@ static void dispatch(Function &F, ArrayRef<Instruction *> Slice,
       if (Both != Test && productsIn(Both->getOperand(0)) > FewProducts)
         continue;
       BasicBlock *Next = BasicBlock::Create(Context, "", &F);
-      Builder.CreateCondBr(Builder.CreateFreeze(Both->getOperand(0)), Next,
-                           Failed,
-                           MDBuilder(Context).createUnlikelyBranchWeights());
+      DenseMap<Value *, Value *> Known;
+      Builder.CreateCondBr(
+          Builder.CreateFreeze(hoist(Both->getOperand(0), Builder, Known)),
+          Next, Failed, MDBuilder(Context).createUnlikelyBranchWeights());
       Builder.SetInsertPoint(Next);
     }
     Builder.CreateBr(Large);
@@ -203,9 +210,9 @@ Versions separateVersions(Function &Draft, Function &Original, size_t Nests) {
     return {};
   BranchInst *Fork =
       Nests == 1 ? findRestart(*Tests.front(), Original) : nullptr;
-  SetVector<Instruction *> Slice;
+  SmallPtrSet<Value *, 16> Seen;
   bool Hoists =
-      all_of(Tests, [&](Instruction *Test) { return findSlice(Test, Slice); });
+      all_of(Tests, [&](Instruction *Test) { return canHoist(Test, Seen); });
   if (!Fork && !(Hoists && hasShortCalls(Original)))
     return {};
   Versions Result{copyOf(Original, Draft.getName() + ".original")};
@@ -221,7 +228,7 @@ Versions separateVersions(Function &Draft, Function &Original, size_t Nests) {
     findNewCode(Draft)->eraseFromParent();
   Result.New = copyOf(Draft, Draft.getName() + ".polly");
   Result.New->addFnAttr(Attribute::NoInline);
-  dispatch(Draft, Slice.getArrayRef(), Tests, Result);
+  dispatch(Draft, Tests, Result);
   return Result;
 }
 

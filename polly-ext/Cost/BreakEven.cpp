@@ -35,9 +35,13 @@ constexpr double SureMargin = 1.25, SmallMargin = 1.4, VectorMargin = 1.4,
 /// The same where it rests on the caches alone, for an unrolled body, and where
 /// the strides of a store are not known.
 constexpr double MissMargin = 2, UnrolledMargin = 4, BlindMargin = 8;
-/// Beside a source whose branches are all predicted, lanes take this many times
-/// as long as their price says. Packed ones have half of that doubt.
+/// Beside a source whose branches are all predicted, a new order or lanes take
+/// this many times as long as their price says. Packed ones have half of that
+/// doubt.
 constexpr double LanesDoubt = 1.4;
+/// And more at small sizes, if skewed: their edges and remainders do not
+/// branch.
+constexpr double SkewDoubt = 1.25;
 /// For each run of a nest: of its check, of a pair of arrays in that, of each
 /// loop's bounds, of scratch whose size is not constant, and of waking threads.
 constexpr double CheckCycles = 10, PairCycles = 3, BoundsCycles = 3,
@@ -94,11 +98,9 @@ public:
   /// The least gain over the cases that a plan is not made for.
   double leastGain(ArrayRef<Size> Sizes) const;
   bool losesAtAnExtreme() const;
-  /// Whether the sizes are constant, and too small to repay \p Overhead.
-  bool isAlwaysShort(double Overhead) const {
-    return Axes.empty() && Source.cycles({Branches::AlwaysCheap, false, {}}) <
-                               Repayment * Overhead;
-  }
+  /// Whether the sizes are constant, and too small for the plan or to repay
+  /// \p Overhead.
+  bool isAlwaysShort(double Overhead) const;
   void findLeastSizes();
   SmallVector<LeastProduct, 4> conditions(double Overhead) const;
 
@@ -114,7 +116,7 @@ private:
 
   const NestPrice &Source, &Plan;
   SmallVector<Axis, 4> Axes;
-  double Margin, CheapDoubt = 1;
+  double Margin, CheapDoubt = 1, EdgeDoubt = 1;
 };
 
 } // namespace
@@ -190,13 +192,17 @@ static bool onlySparesMisses(const NestPrice &Source, const NestPrice &Plan) {
 
 Contest::Contest(const NestPrice &Source, const NestPrice &Plan)
     : Source(Source), Plan(Plan),
-      Margin(std::min(onlySparesMisses(Source, Plan) ? MissMargin : SmallMargin,
-                      std::sqrt(gain({})))) {
+      Margin(onlySparesMisses(Source, Plan)
+                 ? std::min(MissMargin, gain({}) / Machine::Margin)
+                 : std::min(SmallMargin, std::sqrt(gain({})))) {
   if (const std::optional<LoopPrice> &Main = busiest(Plan).Loop;
-      Main && (Main->Width > 1 || Main->Lanes > 1) && !Main->Skips &&
-      restsOnPrediction(busiest(Source)) &&
+      Main && (Main->Width > 1 || Main->Lanes > 1 || walksColumns(Source)) &&
+      !Main->Skips && restsOnPrediction(busiest(Source)) &&
       gain({Branches::AlwaysCheap, false, {}}) * Machine::Margin < gain({}))
     CheapDoubt = Main->Packed ? std::sqrt(LanesDoubt) : LanesDoubt;
+  if (const std::optional<LoopPrice> &Main = busiest(Plan).Loop;
+      Main && Main->Packed && Main->Alone && CheapDoubt > 1)
+    EdgeDoubt = SkewDoubt;
   for (const NestPrice::Part &Part : Plan.Parts)
     for (const SharedCount &Count : Part.Counts)
       for (const TripCount::Limit &Limit : Count->Limits) {
@@ -233,10 +239,19 @@ bool Contest::losesAtAnExtreme() const {
          1;
 }
 
+bool Contest::isAlwaysShort(double Overhead) const {
+  const std::optional<LoopPrice> &Main = busiest(Plan).Loop;
+  return Axes.empty() &&
+         (Source.cycles({Branches::AlwaysCheap, false, {}}) <
+              Repayment * Overhead ||
+          (EdgeDoubt > 1 && Main &&
+           Main->Count->usual() < std::end(Ladder)[-1] && merit({}) < 1));
+}
+
 double Contest::merit(ArrayRef<int64_t> Trips) const {
   SmallVector<Size, 4> Sizes = sizesAt(Trips);
   return std::min(gain({Branches::Erratic, false, Sizes}) / Margin,
-                  leastGain(Sizes) * ToleratedLoss);
+                  leastGain(Sizes) * ToleratedLoss / EdgeDoubt);
 }
 
 /// Every size at its least, but for the axis \p Long.
@@ -438,13 +453,16 @@ static bool hasUnpricedStore(const LoopTree &Tree) {
   });
 }
 
-/// Whether LLVM has unrolled loops of constant length into one statement. What
+/// Whether LLVM has unrolled loops of constant length into one body. What
 /// it then packs into vectors is anyone's guess.
 static bool hasUnrolledBody(const LoopTree &Tree) {
   constexpr size_t ManyAccesses = 16;
-  return any_of(Tree.Root->Statements, [](const TreeNode *Statement) {
+  SmallDenseMap<const Loop *, size_t> Accesses;
+  return any_of(Tree.Root->Statements, [&](const TreeNode *Statement) {
     const StatementFacts &Facts = *Statement->Place.Facts;
-    return Facts.Accesses.size() >= ManyAccesses &&
+    size_t &InLoop = Accesses[Facts.Stmt->getSurroundingLoop()];
+    InLoop += Facts.Accesses.size();
+    return InLoop >= ManyAccesses && Facts.depth() &&
            all_of(Facts.Counts, std::mem_fn(&TripCount::isConstant));
   });
 }
@@ -467,7 +485,8 @@ static double neededGain(const LoopTree &Tree, const NestPrice &Plan) {
       (Main->Count->isConstant() ||
        Tree.M.S.getLI()->getLoopFor(Tree.M.S.getExit())))
     return VectorMargin;
-  return Jams ? SureMargin : Machine::Margin;
+  return Jams || (Main && Main->Count->isConstant()) ? SureMargin
+                                                     : Machine::Margin;
 }
 
 Refusal assumeWorthwhile(LoopTree &Tree) {

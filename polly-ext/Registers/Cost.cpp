@@ -191,8 +191,12 @@ Iteration CostEstimator::chains(unsigned Width, const Shares &Taken) const {
               (Path.Reassociable && !From.Moves && Width > 1))
             continue;
           Written Source = Ready.lookup(Key(Read));
+          // LLVM keeps an integer that stays in one element, even behind a
+          // test.
+          bool Kept = By == Author::Source && !From.Moves &&
+                      From.Array->getElementType()->isIntegerTy();
           double Reload =
-              !Read.UsesMemory ? 0
+              !Read.UsesMemory || Kept ? 0
               : Read.Conditional
                   ? Machine::StoreToLoadLatency
                   : reloadLatency(From, Round - Source.Round, Width);

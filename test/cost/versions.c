@@ -9,7 +9,7 @@
 // RUN:   | grep -x '@from_members.original @with_result.original'
 // RUN: %clang %{on} -S -emit-llvm -o %t.whole.ll
 // RUN: llvm-extract %t.whole.ll -func=with_result.polly -S | grep 'call.*@with_result.original'
-// RUN: llvm-extract %t.whole.ll -func=two_nests -S | grep 'tail call void @two_nests.polly('
+// RUN: llvm-extract %t.whole.ll -func=two_nests -S | grep 'notail call void @two_nests.polly('
 // RUN: llvm-extract %t.whole.ll -rfunc='(after_a_store|in_a_loop|two_nests).polly.*' -S | not grep 'call.*original'
 
 // A profiler sees one entry, and a second pass through the plugin finds no nest of the first.

@@ -21,6 +21,7 @@ HERE = Path(__file__).resolve().parent
 FLAGS = ["-O3", "-ffp-contract=off", "-fPIC", "-shared", "-nostartfiles"]
 NESTS_IN_FILE = 20
 ROUNDS = 5
+SIDES = ("plain.so", "changed.so")
 PADDINGS = (0, 16, 32, 48)
 LOSS, BAD_LOSS, LOSERS_ALLOWED = 0.9, 0.75, 0.01
 CODES = {
@@ -87,20 +88,18 @@ def build(nests: list[Nest], flags: list[str], output: Path) -> None:
     run(["clang-22", *FLAGS, *flags, "-xc", "-", "-o", str(output)], "".join(map(Nest.source, nests)))
 
 
-def time_cases(cases: list[Case], folder: Path, ours_first: bool = False) -> list[tuple[float, float]]:
-    """The seconds of a call without and with the plugin."""
+def time_cases(cases: list[Case], folder: Path, sides: tuple[str, str] = SIDES) -> list[tuple[float, float]]:
+    """The seconds of a call on each side."""
     lines = [
         f"{case.nest.name} {CODES[case.nest.type]} {case.shape.data} "
         f"{case.nest.elements(case.shape)} {' '.join(map(str, (*case.shape.sizes, 1)[:3]))}\n"
         for case in cases
     ]
-    turn = -1 if ours_first else 1
-    command = [str(folder / name) for name in ("timer", *("plain.so", "changed.so")[::turn])]
+    command = [str(folder / name) for name in ("timer", *sides)]
     rows = run([*command, str(ROUNDS)], "".join(lines)).splitlines()
     times = []
     for case, row in zip(cases, rows, strict=True):
-        *both, same = map(float, row.split())
-        plain, changed = both[::turn]
+        plain, changed, same = map(float, row.split())
         case.same &= bool(same)
         times.append((plain, changed))
     return times
@@ -108,15 +107,17 @@ def time_cases(cases: list[Case], folder: Path, ours_first: bool = False) -> lis
 
 def time_again(cases: list[Case], plain: list[str], ours: list[str], folder: Path) -> None:
     """Where a short loop lies in its cache line changes its time by a quarter,
-    and the side that runs first keeps its place in the branch predictor. So this
-    takes the mean over all four places of a function, with either side first."""
+    and two copies of a function compete for the branch predictor. So this takes
+    the mean over all four places of a function, with each side in its own process."""
     nests = list(dict.fromkeys(case.nest for case in cases))
     rounds = []
     for padding in PADDINGS:
         place = ["-falign-functions=64", f"-fpatchable-function-entry={padding},{padding}"]
         build(nests, plain + place, folder / "plain.so")
         build(nests, ours + place, folder / "changed.so")
-        rounds += [time_cases(cases, folder, ours_first) for ours_first in (False, True)]
+        for _ in range(2):
+            alone = [[min(both) for both in time_cases(cases, folder, (side, side))] for side in SIDES]
+            rounds.append(list(zip(*alone)))
     for case, times in zip(cases, zip(*rounds)):
         case.speed = statistics.geometric_mean(before / after for before, after in times)
 
