@@ -194,6 +194,21 @@ Value *Guard::isWorthwhile() {
   return All;
 }
 
+/// Polly skips a hoisted load if the condition for it overflows, and gives null
+/// in its place. This evaluates the same conditions.
+Value *Guard::hasAllLoads() {
+  auto Build =
+      isl::ast_build::from_context(isl::set::universe(Code.S.getParamSpace()));
+  Code.ExprBuilder.setTrackOverflow(true);
+  for (InvariantEquivClassTy &Class : Code.S.getInvariantAccesses())
+    if (!Class.InvariantAccesses.empty())
+      Code.ExprBuilder.createBool(
+          Build.expr_from(Class.ExecutionContext).release());
+  Value *Overflowed = Code.ExprBuilder.getOverflowState();
+  Code.ExprBuilder.setTrackOverflow(false);
+  return Builder.CreateNot(Overflowed);
+}
+
 Value *Guard::test(const isl::ast_expr &Check) {
   Environment &Env = *Code.M.Env;
   Passed = Builder.getTrue();
@@ -201,6 +216,10 @@ Value *Guard::test(const isl::ast_expr &Check) {
               ? "it was too small to gain, or its rows had a round length"
               : "it was too small to gain",
           [&] { return isWorthwhile(); });
+
+  if (Code.S.hasInvariantAccesses())
+    require("a subscript or a bound might have wrapped around",
+            [&] { return hasAllLoads(); });
 
   // An array that the source never touches may have no defined address.
   ValueMapT Unfrozen;

@@ -41,6 +41,7 @@ private:
   // Guard.cpp
   void freezeParameters(bool AlsoLoaded);
   Value *isWorthwhile();
+  Value *hasAllLoads();
   /// Adds a condition. \p Failure says for people what its failing means.
   void require(StringRef Failure, function_ref<Value *()> Holds);
   /// \p Compute if \p Condition holds, and else zero.
