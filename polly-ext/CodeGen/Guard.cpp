@@ -7,6 +7,7 @@
 #include "polly-ext/Prepare/FlatIndices.h"
 #include "polly-ext/Report/Counts.h"
 #include "polly/CodeGen/IslAst.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Analysis/ValueTracking.h"
 
 namespace pollyforward {
@@ -194,16 +195,33 @@ Value *Guard::isWorthwhile() {
   return All;
 }
 
-/// Polly skips a hoisted load if the condition for it overflows, and gives null
-/// in its place. This evaluates the same conditions.
+/// Whether \p Expr has a constant past the largest signed 64-bit number. Polly
+/// emits one that fills its last word as a negative number.
+static bool isMisread(const isl::ast_expr &Expr) {
+  if (Expr.isa<isl::ast_expr_int>().is_true()) {
+    isl::val Value = Expr.as<isl::ast_expr_int>().val();
+    return Value.gt(INT64_MAX).is_true();
+  }
+  if (!Expr.isa<isl::ast_expr_op>().is_true())
+    return false;
+  return any_of(seq(isl_ast_expr_op_get_n_arg(Expr.get())),
+                [&](int Arg) { return isMisread(Expr.op_arg(Arg)); });
+}
+
+/// Polly skips a hoisted load if the condition for it overflows or is misread,
+/// and gives null in its place. This evaluates the same conditions.
 Value *Guard::hasAllLoads() {
   auto Build =
       isl::ast_build::from_context(isl::set::universe(Code.S.getParamSpace()));
-  Code.ExprBuilder.setTrackOverflow(true);
+  SmallVector<isl::ast_expr> Conditions;
   for (InvariantEquivClassTy &Class : Code.S.getInvariantAccesses())
     if (!Class.InvariantAccesses.empty())
-      Code.ExprBuilder.createBool(
-          Build.expr_from(Class.ExecutionContext).release());
+      Conditions.push_back(Build.expr_from(Class.ExecutionContext));
+  if (any_of(Conditions, isMisread))
+    return Builder.getFalse();
+  Code.ExprBuilder.setTrackOverflow(true);
+  for (isl::ast_expr &Condition : Conditions)
+    Code.ExprBuilder.createBool(Condition.release());
   Value *Overflowed = Code.ExprBuilder.getOverflowState();
   Code.ExprBuilder.setTrackOverflow(false);
   return Builder.CreateNot(Overflowed);
@@ -234,7 +252,10 @@ Value *Guard::test(const isl::ast_expr &Check) {
   if (Check.get() != Env.WholeCheck.get())
     Env.Stages = {{"its check failed", Check}};
   for (auto &Stage : Env.Stages)
-    require(Stage.first, [&] { return Code.createRTC(Stage.second.copy()); });
+    require(Stage.first, [&]() -> Value * {
+      return isMisread(Stage.second) ? Builder.getFalse()
+                                     : Code.createRTC(Stage.second.copy());
+    });
   for (const ScopArrayInfo *Array : Code.S.arrays())
     if (Value *Old = Unfrozen.lookup(Array->getBasePtr()))
       Code.ValueMap[Array->getBasePtr()] = Old;
