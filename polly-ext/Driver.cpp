@@ -11,6 +11,7 @@
 #include "polly-ext/Plan/Files.h"
 #include "polly-ext/Prepare/Addresses.h"
 #include "polly-ext/Prepare/Draft.h"
+#include "polly-ext/Prepare/Latches.h"
 #include "polly-ext/Prepare/Prepare.h"
 #include "polly-ext/Regions.h"
 #include "polly-ext/Support/Options.h"
@@ -54,9 +55,12 @@ bool PollyForwardPass::prepare(Function &F, FunctionAnalysisManager &FAM,
   // Arms that have become empty turn into selects.
   if (Merged)
     FAM.invalidate(F, SimplifyCFGPass().run(F, FAM));
-  if (Steps.runs(PassPhase::Prepare) &&
-      runCodePreparation(F, &FAM.getResult<DominatorTreeAnalysis>(F),
-                         &FAM.getResult<LoopAnalysis>(F), nullptr)) {
+  DominatorTree &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
+  bool Joined = Steps.runs(Step::Recover) && joinLatches(DT, LI);
+  if ((Steps.runs(PassPhase::Prepare) &&
+       runCodePreparation(F, &DT, &LI, nullptr)) ||
+      Joined) {
     PreservedAnalyses Kept;
     Kept.preserve<DominatorTreeAnalysis>().preserve<LoopAnalysis>();
     FAM.invalidate(F, Kept);

@@ -2,6 +2,7 @@
 
 #include "polly-ext/ScopDriver.h"
 #include "polly-ext/CodeGen/CodeGen.h"
+#include "polly-ext/CodeGen/Operands.h"
 #include "polly-ext/Extension.h"
 #include "polly-ext/Forward/Forward.h"
 #include "polly-ext/Model/Environment.h"
@@ -264,15 +265,18 @@ Outcome ScopDriver::generate(RegionInfo &RI,
     return Refusal::NothingToGain;
   if (Outcome Planned = Plan->finish(); Planned.refused())
     return Planned;
-  bool Generated = M.Log.timed("codegen", [&] {
+  return M.Log.timed("codegen", [&]() -> Outcome {
     isl::ast_expr Check = buildRunTimeCheck(M);
     if (M.Log.listening())
       Record.RunTimeCheck = Check.to_C_str();
-    return generateCode(*Plan->Tree, Check, RI, Outlined);
+    if (!hasSafeConstants(*Plan->Tree, Check))
+      return {Refusal::UnsupportedCode,
+              "a bound or a condition has a constant too large for 64 bits"};
+    if (!generateCode(*Plan->Tree, Check, RI, Outlined))
+      return {Refusal::UnsupportedCode,
+              "its hoisted loads depend on each other"};
+    return {};
   });
-  if (!Generated)
-    return {Refusal::UnsupportedCode, "its hoisted loads depend on each other"};
-  return {};
 }
 
 Outcome optimizeScop(Model &M, RegionInfo &RI, const TargetLibraryInfo &TLI,

@@ -2,6 +2,7 @@
 
 #include "polly-ext/CodeGen/Generator.h"
 #include "polly-ext/CodeGen/Guard.h"
+#include "polly-ext/CodeGen/Operands.h"
 #include "polly-ext/Model/Environment.h"
 #include "llvm/IR/MDBuilder.h"
 
@@ -169,16 +170,10 @@ Value *Generator::address(const TreeNode &Node, unsigned Access,
     for (const Affine &Function : *Functions)
       Subscripts.push_back(evaluate(Function, At));
   } else {
-    // { Iteration[] -> Element[] }, the first of a wide access's elements.
-    isl::map Element = isl::map::from_union_map(Node.Build.get_schedule())
-                           .reverse()
-                           .apply_range(Facts.Elements.lexmin());
-    if (provedEmpty(Element.intersect_params(M.Known)))
+    for (const isl::ast_expr &Each : piecewiseSubscripts(Node, Access, M))
+      Subscripts.push_back(evaluate(Each));
+    if (Subscripts.empty())
       return PoisonValue::get(Facts.Array->getBasePtr()->getType());
-    isl::pw_multi_aff Function = Element.as_pw_multi_aff();
-    for (unsigned Dim = 0; Dim < Facts.Array->getNumberOfDimensions(); ++Dim)
-      Subscripts.push_back(
-          evaluate(Node.Build.expr_from(Function.at(static_cast<int>(Dim)))));
   }
   for (const ScratchLayout &Layout : Tree.Layouts)
     if (Layout.Array == Facts.Array && is_contained(Layout.Users, &Node))

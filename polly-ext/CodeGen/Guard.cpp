@@ -2,12 +2,12 @@
 
 #include "polly-ext/CodeGen/Guard.h"
 #include "polly-ext/CodeGen/CodeGen.h"
+#include "polly-ext/CodeGen/Operands.h"
 #include "polly-ext/CodeGen/Versions.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Prepare/FlatIndices.h"
 #include "polly-ext/Report/Counts.h"
 #include "polly/CodeGen/IslAst.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/Analysis/ValueTracking.h"
 
 namespace pollyforward {
@@ -195,32 +195,11 @@ Value *Guard::isWorthwhile() {
   return All;
 }
 
-/// Whether \p Expr has a constant past the largest signed 64-bit number. Polly
-/// emits one that fills its last word as a negative number.
-static bool isMisread(const isl::ast_expr &Expr) {
-  if (Expr.isa<isl::ast_expr_int>().is_true()) {
-    isl::val Value = Expr.as<isl::ast_expr_int>().val();
-    return Value.gt(INT64_MAX).is_true();
-  }
-  if (!Expr.isa<isl::ast_expr_op>().is_true())
-    return false;
-  return any_of(seq(isl_ast_expr_op_get_n_arg(Expr.get())),
-                [&](int Arg) { return isMisread(Expr.op_arg(Arg)); });
-}
-
-/// Polly skips a hoisted load if the condition for it overflows or is misread,
-/// and gives null in its place. This evaluates the same conditions.
+/// Polly skips a hoisted load if the condition for it overflows, and gives null
+/// in its place. It keeps that flag to itself, so this computes it again.
 Value *Guard::hasAllLoads() {
-  auto Build =
-      isl::ast_build::from_context(isl::set::universe(Code.S.getParamSpace()));
-  SmallVector<isl::ast_expr> Conditions;
-  for (InvariantEquivClassTy &Class : Code.S.getInvariantAccesses())
-    if (!Class.InvariantAccesses.empty())
-      Conditions.push_back(Build.expr_from(Class.ExecutionContext));
-  if (any_of(Conditions, isMisread))
-    return Builder.getFalse();
   Code.ExprBuilder.setTrackOverflow(true);
-  for (isl::ast_expr &Condition : Conditions)
+  for (isl::ast_expr &Condition : conditionsOfLoads(Code.S))
     Code.ExprBuilder.createBool(Condition.release());
   Value *Overflowed = Code.ExprBuilder.getOverflowState();
   Code.ExprBuilder.setTrackOverflow(false);
@@ -252,10 +231,7 @@ Value *Guard::test(const isl::ast_expr &Check) {
   if (Check.get() != Env.WholeCheck.get())
     Env.Stages = {{"its check failed", Check}};
   for (auto &Stage : Env.Stages)
-    require(Stage.first, [&]() -> Value * {
-      return isMisread(Stage.second) ? Builder.getFalse()
-                                     : Code.createRTC(Stage.second.copy());
-    });
+    require(Stage.first, [&] { return Code.createRTC(Stage.second.copy()); });
   for (const ScopArrayInfo *Array : Code.S.arrays())
     if (Value *Old = Unfrozen.lookup(Array->getBasePtr()))
       Code.ValueMap[Array->getBasePtr()] = Old;

@@ -250,6 +250,19 @@ static Instruction *findMoveWithinArray(Scop &S) {
   return nullptr;
 }
 
+/// Polly gives the exit of a region all the iterations of its entry, even those
+/// that take a back edge inside the region and never get there.
+static bool skipsAnExit(const Region &R, const LoopInfo &LI) {
+  for (Loop *L = LI.getLoopFor(R.getEntry()); L; L = L->getParentLoop())
+    if (R.getExit() && L->contains(R.getExit()) &&
+        R.getExit() != L->getHeader() &&
+        any_of(predecessors(L->getHeader()), [&](BasicBlock *BB) {
+          return L->contains(BB) && R.contains(BB);
+        }))
+      return true;
+  return any_of(R, [&](auto &Part) { return skipsAnExit(*Part, LI); });
+}
+
 Outcome admitModel(Scop &S, AAResults &AA, const TargetLibraryInfo &TLI) {
   auto Unsupported = [](const char *Detail, DebugLoc Loc = {}) {
     return Outcome(Refusal::UnsupportedCode, Detail, std::move(Loc));
@@ -257,6 +270,8 @@ Outcome admitModel(Scop &S, AAResults &AA, const TargetLibraryInfo &TLI) {
   if (mayReachErrno(S, TLI))
     return {Refusal::OpaqueCall,
             "an array might be errno; -fno-math-errno would help"};
+  if (skipsAnExit(S.getRegion(), *S.getLI()))
+    return Unsupported("a second back edge skips part of a loop's body");
   if (!keepsAccessOrder(S))
     return Unsupported("its statements would reorder two accesses");
   if (!keepsAddresses(S))

@@ -1,6 +1,8 @@
 // The condition under which the cell on the diagonal is loaded has a constant just past 2^63. Polly
-// emits that as negative and skips the load, so the new code must not run.
-// RUN: %same %s -O1 -fwrapv %force -mllvm -polly-position=early | grep 'nest optimised'
+// would emit that as negative and skip the load, so the two nests cannot be one region.
+// RUN: rm -rf %t.d && mkdir %t.d
+// RUN: %same %s -O1 -fwrapv %force -mllvm -polly-position=early -mllvm -polly-forward-report=%t.d
+// RUN: grep -r 'too large for 64 bits' %t.d
 #include <stdio.h>
 
 struct Cell {

@@ -81,7 +81,11 @@ class Statements(Scope):
 
     def skip(self) -> None:
         left = self.pick([self.subscript(), self.element()])
-        self.emit(f"if ({left} {self.pick(['<', '>', '=='])} {self.pick(['2', 'm'])}) continue;")
+        test = f"{left} {self.pick(['<', '>', '=='])} {self.pick(['2', 'm'])}"
+        # A skipped iteration that cannot be the last gets a back edge of its own.
+        if self.chance(0.4):
+            test = f"{self.counters[-1]} {self.pick(['<', '=='])} {self.random.randint(1, 4)}"
+        self.emit(f"if ({test}) continue;")
         self.store()
 
     def cases(self) -> None:
