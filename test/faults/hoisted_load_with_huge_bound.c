@@ -1,8 +1,8 @@
 // The condition under which the cell on the diagonal is loaded has a constant just past 2^63. Polly
-// would emit that as negative and skip the load, so the two nests cannot be one region.
-// RUN: rm -rf %t.d && mkdir %t.d
-// RUN: %same %s -O1 -fwrapv %force -mllvm -polly-position=early -mllvm -polly-forward-report=%t.d
-// RUN: grep -r 'too large for 64 bits' %t.d
+// would emit that as negative and skip the load, so the loop is refused.
+// RUN: %same %s -O1 -fwrapv %force -mllvm -polly-position=early
+// RUN: %same %s -O1 -fwrapv %force -mllvm -polly-position=early -mllvm -polly-forward-lift=false \
+// RUN:   | grep 'too large for 64 bits'
 #include <stdio.h>
 
 struct Cell {
