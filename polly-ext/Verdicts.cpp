@@ -73,7 +73,7 @@ void Verdicts::report(const Entry &Nest) {
   // speaks for them.
   auto Rank = [](const Outcome &Each) {
     return std::tuple(!Each.refused(), Each.Why != Refusal::NothingToGain,
-                      Each.Detail.size());
+                      Each.Why != Refusal::NeverValid, Each.Detail.size());
   };
   auto Same = find_if(Log.Nests, [&Loc = Nest.Loc](const NestVerdict &Known) {
     return Loc && Known.Loc && Loc.getLine() == Known.Loc.getLine() &&

@@ -12,6 +12,7 @@
 #include "polly-ext/CodeGen/Gathers.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Gate.h"
+#include "polly-ext/Prepare/Survey.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -27,10 +28,12 @@ void markNewCode(const Model &M, IRBuilderBase &Builder) {
         ->setMetadata(StartMetadata, MDNode::get(Builder.getContext(), {}));
 }
 
+bool startsNewCode(const Instruction &Inst) {
+  return Inst.hasMetadata(StartMetadata);
+}
+
 Instruction *findNewCode(Function &F) {
-  auto Found = find_if(instructions(F), [](Instruction &Inst) {
-    return Inst.hasMetadata(StartMetadata);
-  });
+  auto Found = find_if(instructions(F), startsNewCode);
   return Found == inst_end(F) ? nullptr : &*Found;
 }
 
@@ -97,12 +100,14 @@ static void outline(Instruction &Start) {
 }
 
 /// A call of a short original may take so few cycles that one jump counts.
+/// Where the tests have folded away, the jump is all that is left.
 static bool spareJump(Function &Original) {
   constexpr unsigned Short = 110;
   for (User *Each : Original.users())
     if (auto *Jump = dyn_cast<CallBase>(Each);
         Jump && Jump->hasMetadata(SmallSizesMetadata) &&
-        Original.getInstructionCount() <= Short) {
+        (Original.getInstructionCount() <= Short ||
+         Jump->getParent()->isEntryBlock())) {
       InlineFunctionInfo Unused;
       return InlineFunction(*Jump, Unused).isSuccess();
     }
@@ -128,8 +133,9 @@ bool finishNewCode(Module &M, ModuleAnalysisManager &MAM) {
       continue;
     Loop *L = FAM.getResult<LoopAnalysis>(*Gather->getFunction())
                   .getLoopFor(Gather->getParent());
+    // A planned loop of constant length may have been unrolled into another.
     Changed |=
-        L && findOptionMDForLoop(L, PlannedAttribute) && replaceGather(*Gather);
+        L && findOptionMDForLoop(L, DoneAttribute) && replaceGather(*Gather);
   }
   for (Function &F : M)
     if (any_of(F, [](BasicBlock &BB) {
@@ -142,7 +148,7 @@ bool finishNewCode(Module &M, ModuleAnalysisManager &MAM) {
       Changed |= spareJump(F);
   for (Value *Call : callsOf(M, Intrinsic::sideeffect))
     if (auto *Start = dyn_cast_or_null<Instruction>(Call);
-        Start && Start->hasMetadata(StartMetadata)) {
+        Start && startsNewCode(*Start)) {
       outline(*Start);
       Changed = true;
     }

@@ -15,6 +15,7 @@ constexpr char SmallSizesMetadata[] = "polly-forward.small";
 /// going to run the original.
 void markNewCode(const Model &M, IRBuilderBase &Builder);
 
+bool startsNewCode(const Instruction &Inst);
 /// The first such note; null if there is none.
 Instruction *findNewCode(Function &F);
 

@@ -165,11 +165,15 @@ Value *Guard::isWorthwhile() {
   Value *All = Builder.getTrue();
   // The last is tested first: it is the cheapest, and shuts out the most.
   auto Tests = Code.M.Env->Worthwhile;
-  stable_sort(Tests, [](const LeastProduct &A, const LeastProduct &B) {
-    auto Rank = [](const LeastProduct &Each) {
-      bool Single = Each.Factors.size() == 1;
-      return std::tuple(!Each.Period && Each.Least > 4, Single, Each.Least);
-    };
+  auto IsSingle = [](const LeastProduct &Each) {
+    return Each.Factors.size() == 1 && !Each.Period;
+  };
+  bool OneSingle = count_if(Tests, IsSingle) == 1;
+  auto Rank = [&](const LeastProduct &Each) {
+    return std::tuple(!Each.Period && (Each.Least > 4 || OneSingle),
+                      Each.Factors.size() == 1, Each.Least);
+  };
+  stable_sort(Tests, [&](const LeastProduct &A, const LeastProduct &B) {
     return Rank(A) < Rank(B);
   });
   for (const LeastProduct &Each : Tests) {

@@ -1,7 +1,7 @@
 //===- Versions.h - The old and the new code as two functions ---*- C++ -*-===//
 //
 // A function that has had no effect so far may run again from its first
-// instruction. So where the check of its only nest fails, it jumps to a copy of
+// instruction. So where no new code lies ahead, it jumps to a copy of
 // itself as it was written, which LLVM compiles as it would without us.
 // Any function may do so at once, if all its nests are too small to gain.
 //

@@ -30,6 +30,27 @@ bool liftsNests(const Pipeline &Steps) {
          Steps.runs(Step::Sizes) && Steps.runs(PassPhase::CodeGen);
 }
 
+/// Whether the branches before the nest rule out \p Holds, as in the copy that
+/// unswitching makes for a step of zero.
+static bool failsOnEntry(const Test &Holds, const Reading &Read,
+                         ScalarEvolution &SE) {
+  if (Holds.Kind == Test::All)
+    return any_of(Holds.Parts, [&](const Test &Part) {
+      return failsOnEntry(Part, Read, SE);
+    });
+  int64_t Least = -constantTerm(Holds.P);
+  std::optional<unsigned> Only = asMultiple(Holds.P + Least);
+  if (Holds.Kind != Test::NonNegative || !Only ||
+      Holds.P + Least != atom(*Only))
+    return false;
+  const Symbol &Size = Read.Symbols[*Only];
+  return Size.Kind == Symbol::Input && Size.V->getType()->isIntegerTy() &&
+         isIntN(Size.V->getType()->getIntegerBitWidth(), Least) &&
+         SE.isLoopEntryGuardedByCond(
+             Read.Top, ICmpInst::ICMP_SLT, SE.getSCEV(Size.V),
+             SE.getConstant(Size.V->getType(), Least, true));
+}
+
 Lift::Lift(Loop &Top, FunctionAnalysisManager &FAM, Journal &Log, bool MayGuess)
     : FAM(FAM), State(*Top.getHeader()->getParent(), FAM, Log),
       TLI(FAM.getResult<TargetLibraryAnalysis>(State.F)) {
@@ -272,6 +293,10 @@ Outcome Lift::run(const Pipeline &Steps,
   Function &Real = State.F;
   DebugLoc Loc = userLocation(Read.Top->getStartLoc());
   size_t Workers = Outlined.size();
+  if (any_of(Read.Entry, [&](const EntryStep &Step) {
+        return failsOnEntry(Step.Holds, Read, State.SE);
+      }))
+    return Refusal::NeverValid;
   Outcome Result;
   {
     CleanNest Nest(Read, Arrays, State, TLI, FAM);

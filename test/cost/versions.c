@@ -6,11 +6,12 @@
 // RUN: %same %{on} -fsanitize=address,undefined -fno-sanitize=pointer-overflow > /dev/null
 // RUN: %clang %{on} -g -S -emit-llvm -o - | opt -passes=verify -S | grep '^define' > %t.ll
 // RUN: grep -o '@[a-z_]*\.original' %t.ll | sort | xargs \
-// RUN:   | grep -x '@from_members.original @with_result.original'
+// RUN:   | grep -x '@from_members.original @in_a_loop.original @with_result.original'
 // RUN: %clang %{on} -S -emit-llvm -o %t.whole.ll
 // RUN: llvm-extract %t.whole.ll -func=with_result.polly -S | grep 'call.*@with_result.original'
-// RUN: llvm-extract %t.whole.ll -func=two_nests -S | grep 'notail call void @two_nests.polly('
-// RUN: llvm-extract %t.whole.ll -rfunc='(after_a_store|in_a_loop|two_nests).polly.*' -S | not grep 'call.*original'
+// RUN: llvm-extract %t.whole.ll -func=two_nests -S | grep 'tail call void @two_nests.polly('
+// RUN: llvm-extract %t.whole.ll -rfunc='(after_a_store|two_nests).polly.*' -S | not grep 'call.*original'
+// RUN: llvm-extract %t.whole.ll -func=in_a_loop.polly -S | grep -c 'call.*original' | grep -x 1
 
 // A profiler sees one entry, and a second pass through the plugin finds no nest of the first.
 // RUN: %clang %{on} -finstrument-functions-after-inlining -S -o - | sed -n '/^with_result\./,/^.Lfunc_end/p' > %t.s
