@@ -156,6 +156,12 @@ SmallVector<TripCount, 4> findTripCounts(ScopStmt &Stmt, const isl::set &Domain,
       Count.Most = std::max<int64_t>(*Last + 1, 1);
     Count.Short = std::min(ShortTrips, std::pow(MuchWork, 1.0 / Depth));
     Count.Limits = limitsOf(Hull, Dim, Depth);
+    // A loop that runs once whatever its bound is has no bound in the hull.
+    if (Count.Limits.empty() && !Count.Most)
+      for (const isl::basic_set &Piece : Domain.remove_divs().basic_set_list())
+        if (auto Limits = limitsOf(Piece, Dim, Depth);
+            Limits.size() > Count.Limits.size())
+          Count.Limits = std::move(Limits);
     Count.Window &= !Count.isConstant() && !Count.Triangular;
   }
   return Counts;

@@ -83,6 +83,11 @@ private:
     return Motions[&S - L.Streams.data()];
   }
   bool isGathered(const Stream &S, bool Write) const;
+  /// Whether LLVM unrolls the vector loop, and reads \p S once for all its
+  /// runs.
+  bool isHoisted(const Stream &S, unsigned Width) const;
+  /// The cycles until a run can read the row that the one before has written.
+  double waitForLastRun() const;
   /// How many statements on neighbouring elements LLVM may pack into one.
   double fieldsAtOnce() const;
   Walk walkOf(const Stream &S) const;

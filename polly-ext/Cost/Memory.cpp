@@ -12,7 +12,9 @@ static std::optional<int64_t> lengthOf(const ScopArrayInfo &Array,
                                        unsigned Dim) {
   const auto *Length =
       dyn_cast_or_null<SCEVConstant>(Array.getDimensionSize(Dim));
-  return Length ? Length->getAPInt().trySExtValue() : std::nullopt;
+  return Length && Length->getAPInt() != UnknownLength
+             ? Length->getAPInt().trySExtValue()
+             : std::nullopt;
 }
 
 /// Short last dimensions are the fields of a cell, and belong to the row.
@@ -179,8 +181,56 @@ bool CostEstimator::isGathered(const Stream &S, bool Write) const {
           (Conditional || (Write && L.Lanes.size() > 1)));
 }
 
+static bool isSameInEachRun(const Stream &S, unsigned Depth) {
+  return Depth > 1 && !S.Local && S.Moves && S.Subscripts &&
+         none_of(*S.Subscripts, [&](const Affine &Subscript) {
+           return Subscript.dim(Depth - 2);
+         });
+}
+
+bool CostEstimator::isHoisted(const Stream &S, unsigned Width) const {
+  constexpr int64_t MaxUnrolled = 32;
+  return By == Author::Source && Common.Count->isConstant() &&
+         !Common.Count->Triangular &&
+         Common.Count->usual() <= MaxUnrolled * Width && !S.Writes &&
+         L.M.MayOverlap.empty() && isSameInEachRun(S, L.Depth);
+}
+
+double CostEstimator::waitForLastRun() const {
+  // How many times as long a load takes from a store under a mask.
+  constexpr double MaskedReload = 3;
+  double Cycles = 0;
+  for (const Reference &Ref : L.References) {
+    const Stream &S = L.Streams[Ref.StreamIndex];
+    bool InPlace = S.Reads && isSameInEachRun(S, L.Depth);
+    bool NextRow = !S.Local && S.Moves && any_of(L.Streams, [&](auto &Other) {
+      return &Other != &S && Other.Family == S.Family && Other.Reads;
+    });
+    if (!Ref.isWrite() || !(InPlace || NextRow))
+      continue;
+    auto Lanes = static_cast<double>(L.Lanes.size());
+    // Conditional lanes wait one by one. A lone lane beside jammed ones ends
+    // under a mask.
+    double Reloads = Ref.Conditional         ? Lanes * MaskedReload
+                     : InPlace && Lanes == 1 ? MaskedReload
+                                             : 1;
+    Cycles = std::max(Cycles, (Lanes * Rates.FloatLatency) +
+                                  (Reloads * Machine::StoreToLoadLatency));
+  }
+  return Cycles;
+}
+
 double CostEstimator::fieldsAtOnce() const {
   uint64_t Fields = 0;
+  // An unrolled row of sums stays in registers, which LLVM packs as well.
+  constexpr uint64_t FewSums = 8;
+  auto Sums = filter_to_vector(make_pointer_range(L.Streams), [](auto *S) {
+    return !S->Moves && S->Reads && S->Writes;
+  });
+  if (By == Author::Source && Sums.size() >= FewSums)
+    Fields = std::min<uint64_t>(Sums.size(),
+                                Target.VectorBytes /
+                                    Sums.front()->Array->getElemSizeInBytes());
   for (auto [S, Path] : zip(L.Streams, Motions))
     if (S.Writes && Path.Place && (By == Author::Source || Path.isDense()))
       Fields = std::max(Fields,

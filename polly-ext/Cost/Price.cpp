@@ -10,7 +10,8 @@ namespace pollyforward {
 constexpr double NearLineCycles = 0.3, FarLineCycles = 5;
 /// Pages whose addresses are at hand, and the cycles to look up another.
 constexpr double NearPages = 64, PageCycles = 1;
-/// The end of a loop is predicted up to about this many iterations.
+/// The end of a loop is predicted up to about this many iterations, and that of
+/// a triangle's rows up to a quarter of it.
 constexpr double PredictedTrips = 100;
 /// The weights of the unusual cases in an expected price.
 constexpr double CheapWeight = 0.25, RoundWeight = 0.05;
@@ -168,15 +169,18 @@ double LoopPrice::cycles(const Situation &Case) const {
   // A lane by itself shares nothing with the others.
   // At worst it waits for its own stores.
   double Lone =
-      std::max(2 * Single, Case.gives(*Count) && Narrow.Recurrence
-                               ? 1.0 * Lanes * Machine::StoreToLoadLatency
-                               : 0);
-  double Run =
-      Entry + ((Rounds + ((Rest - Last) / SmallStep)) * Vector) +
-      (Last * Single) + (Apart * Lone) +
-      (Rates->MispredictCycles *
-       (Count->Triangular ? 0.5 : std::min(Rounds / PredictedTrips, 1.0)));
-  return ((Run / Trips) + memoryCycles(*this, Case, Trips, Width)) / Lanes;
+      std::max(2 * Single,
+               (Case.gives(*Count) || Count->isConstant()) && Narrow.Recurrence
+                   ? 1.0 * Lanes * Machine::StoreToLoadLatency
+                   : 0);
+  double Run = Entry + ((Rounds + ((Rest - Last) / SmallStep)) * Vector) +
+               (Last * Single) + (Apart * Lone) +
+               (Rates->MispredictCycles *
+                (Count->Triangular ? std::min(2 * Trips / PredictedTrips, 0.5)
+                                   : std::min(Rounds / PredictedTrips, 1.0)));
+  return ((std::max(Run, Shortest) / Trips) +
+          memoryCycles(*this, Case, Trips, Width)) /
+         Lanes;
 }
 
 double LoopPrice::expectedCycles() const {

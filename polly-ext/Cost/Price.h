@@ -93,6 +93,8 @@ struct LoopPrice {
   double Overlap = 1;
   /// Cycles for each run, and the iterations that each lane runs by itself.
   double Entry = 0, Alone = 0;
+  /// Cycles that a run takes at least.
+  double Shortest = 0;
   /// For one iteration without vectors.
   double StreamedBytes = 0;
   SmallVector<Walk, 4> Walks;

@@ -1,6 +1,7 @@
 //===- Sets.cpp - A reading's polynomials as isl objects ------------------===//
 
 #include "polly-ext/Lift/Bounds.h"
+#include "polly-ext/Model/Environment.h"
 
 namespace pollyforward {
 
@@ -60,7 +61,7 @@ void Sets::giveSubscripts(const LaidOutArray &Array, const Layout &Arrays) {
     std::optional<Polynomial> Length = lengthOf(Array, Dim);
     Sizes.push_back(Length && Names.count(*Length)
                         ? SE.getSCEV(Nest.standIn(*Length, Role::Parameter))
-                        : SE.getConstant(APInt(64, INT32_MAX)));
+                        : SE.getConstant(APInt(64, UnknownLength)));
   }
   for (unsigned Index : Array.Places) {
     const Place &Each = Arrays.Places[Index];

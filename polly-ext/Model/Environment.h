@@ -22,6 +22,9 @@ struct LeastProduct {
   int64_t Period = 0;
 };
 
+/// What the model has for the length of a dimension that only strides describe.
+constexpr int64_t UnknownLength = INT32_MAX;
+
 /// An array whose subscripts each have a stride of their own.
 struct StridedLayout {
   /// In bytes, for each subscript; values from before the SCoP.

@@ -53,7 +53,7 @@ void CostEstimator::addStream(const Stream &S, unsigned Width,
   const Motion &Path = motionOf(S);
   // LLVM often needs no shuffle for a cell whose fields are all treated alike.
   bool Whole = Width == 1 || !S.Moves ||
-               std::abs(Path.Stride.value_or(0)) == 1 ||
+               std::abs(Path.Stride.value_or(0)) == 1 || isHoisted(S, Width) ||
                (By == Author::Source && Path.isDense() &&
                 !L.References[S.References.front()].Conditional);
   const Reference *Masked = nullptr;
@@ -249,10 +249,13 @@ unsigned CostEstimator::width() const {
             : !Target.TTI.isLegalMaskedLoad(Ty, Align(8), 0))
       return 1;
   }
-  // LLVM does not put many elements together one by one.
+  // LLVM seldom puts many elements together one by one, and only from loads
+  // with a constant stride.
   constexpr unsigned MaxAssembled = 16;
   if (Width > MaxAssembled && any_of(L.Streams, [&](const Stream &S) {
-        return !S.Local && S.Moves && isGathered(S, S.Writes);
+        return !S.Local && S.Moves && isGathered(S, S.Writes) &&
+               (By == Author::Plugin || S.Writes ||
+                !Common.Count->isConstant());
       }))
     return 1;
   // A store now and then beside a running value, as of a new maximum, makes
@@ -386,6 +389,13 @@ LoopPrice CostEstimator::frame(unsigned Width) const {
   if (Price.Step >= 16 || (!Ours && Width >= 4))
     Price.SmallStep = std::max(Price.Step / 8, 4U);
   Price.Entry = LoopCycles;
+  if (Ours && Width > 1)
+    Price.Shortest = waitForLastRun();
+  for (const Stream &S : L.Streams)
+    if (Width > 1 && isHoisted(S, Width))
+      erase_if(Price.Walks, [&](const Walk &Each) {
+        return Each.Down && Each.Repeats && Each.Array == S.Array;
+      });
   if (!Constant)
     Price.Entry += (Width > 1 ? VectorCycles : 0) + (Ours ? SetUpCycles : 0);
   for (const Stream &S : L.Streams) {
@@ -458,59 +468,6 @@ LoopPrice CostEstimator::pricePacked() const {
   Price.Main.fill(finish(Total, Body));
   Price.Scalar = Price.Main;
   return Price;
-}
-
-void InnerLoop::plan(const PlanOptions &Options) {
-  PlanOptions Trial = Options;
-  Trial.Final = false;
-  CostEstimator Estimator(*this, Author::Plugin, Options.Overlap);
-  // A spilled window costs more than its loads. Only a value fresh from its
-  // store is then worth a register, since chains run through those.
-  Carrying Policy = Carrying::Everything;
-  assignRegisters(Trial, Policy);
-  std::optional<LoopPrice> InLanes;
-  if (M.Target.VectorBytes && canPack())
-    InLanes = Estimator.pricePacked();
-  if (Estimator.spills(1) > 0) {
-    Policy = Carrying::Stored;
-    assignRegisters(Trial, Policy);
-  }
-  LoopPrice Scalar = Estimator.price(1);
-  Cycles = Scalar.expectedCycles();
-  assignRegisters(Trial, Carrying::Nothing);
-  Width = Options.MayVectorize ? Estimator.width() : 1;
-  double Vector = Width > 1 ? Estimator.price(Width).expectedCycles() : Cycles;
-  if (Width > 1 && Vector < Cycles)
-    Cycles = Vector;
-  else
-    Width = 1;
-  // Packed lanes run every arm, which must not cost much if one is rare.
-  const Situation Rare{Branches::AlwaysCheap, false, {}};
-  Packed = InLanes && InLanes->expectedCycles() * Machine::Margin < Cycles &&
-           InLanes->cycles(Rare) < Scalar.cycles(Rare) * Machine::Margin;
-  if (Packed) {
-    Cycles = InLanes->expectedCycles();
-    Width = 1;
-    Policy = Carrying::Everything;
-  }
-  assignRegisters(Options, Width == 1 ? Policy : Carrying::Nothing);
-  // A debug counter may have left a load in memory.
-  Packed = Packed && canPack();
-}
-
-LoopPrice CostEstimator::planAsWritten(InnerLoop &L, bool MayVectorize) {
-  PlanOptions Options;
-  Options.UseRegisters = false;
-  L.assignRegisters(Options, Carrying::Nothing);
-  CostEstimator Estimator(L, Author::Source);
-  LoopPrice Best = Estimator.price(1);
-  if (unsigned Width = MayVectorize ? Estimator.width() : 1; Width > 1)
-    if (LoopPrice Vector = Estimator.price(Width);
-        Vector.expectedCycles() < Best.expectedCycles())
-      Best = std::move(Vector);
-  L.Width = Best.Width;
-  L.Cycles = Best.expectedCycles();
-  return Best;
 }
 
 LoopPrice priceOf(const InnerLoop &Loop) {

@@ -174,6 +174,11 @@ BlockPrice::BlockPrice(const VectorNest &Nest, const Model &M)
                                                 : 2;
   PackVector = Each * static_cast<double>(Nest.ForLanes.Offsets.size());
   PackRow = static_cast<double>(Nest.ForRows.Offsets.size());
+  for (const FoldTerm &T : Nest.Body.Terms)
+    if (!Nest.Row && Nest.Facts->depth() == 2 && T.Kind == FoldTerm::Read &&
+        Nest.byLane(T) && Nest.byStep(T) && !walksRow(Nest, T))
+      StreamedBytes += bytesOf(T);
+  NearBytes = M.Target.First.Bytes;
 }
 
 double BlockPrice::operator()(const Situation &Case) const {
@@ -205,7 +210,11 @@ double BlockPrice::operator()(const Situation &Case) const {
                         : std::ceil(Height / Rows);
     Total += (Strips * Strip) + (Steps * Columns * PackVector);
   }
-  return Total / (Height * Lanes * Steps);
+  // Rows that are read once come no faster than to the source.
+  double Waiting = StreamedBytes * Lanes * Steps > NearBytes
+                       ? StreamedBytes / Machine::StreamBytesPerCycle
+                       : 0;
+  return (Total / (Height * Lanes * Steps)) + Waiting;
 }
 
 bool mayRunInLanes(const StatementFacts &Facts, const Model &M) {

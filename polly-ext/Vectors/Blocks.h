@@ -26,6 +26,8 @@ private:
   /// To fetch and put back the accumulators of one vector, and to fill one step
   /// of a panel: for one vector, and for one row.
   double Transfer, PackVector, PackRow;
+  /// Of each instance, and what the first cache holds.
+  double StreamedBytes = 0, NearBytes;
 };
 
 /// Whether the options, and the pragmas on the statement's loops, allow it.

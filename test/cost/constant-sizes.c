@@ -1,0 +1,30 @@
+// With constant sizes LLVM does more for the source, and no test at run time protects a plan.
+// RUN: %clang %s --target=x86_64-linux-gnu -march=znver4 -S -o %t.s -g -Rpass{,-missed}=polly-forward 2>&1 | FileCheck %s
+
+// It puts vectors of narrow elements together from a column.
+void assembled(const short *restrict a, const short *restrict b, short *restrict c) {
+  // CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
+  for (int i = 0; i < 40; i++)
+    for (int j = 0; j < 512; j++) c[i * 512 + j] += a[j * 40 + i] * b[i * 512 + j];
+}
+
+// It unrolls the vector loop, and gathers the column once for all j.
+void hoisted(const unsigned *restrict a, const unsigned *restrict b, unsigned *restrict c) {
+  // CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
+  for (int i = 0; i < 60; i++)
+    for (int j = 0; j <= i && j < 25; j++) {
+      unsigned s = 0;
+      for (int k = 0; k < 256; k++) s += a[k * 60 + i] * b[j * 256 + k];
+      c[i * 25 + j] = s;
+    }
+}
+
+// Each short row would wait for the masked store of the one before; long rows do not.
+#define ROWS(m)                                                                \
+  for (int j = 0; j < m; j++)                                                  \
+    for (int i = 1; i < 80; i++)                                               \
+      if (a[i * m + j] != 0) c[i * m + j] = (c[(i - 1) * m + j] + 1) / (2 + a[i * m + j]);
+// CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
+void short_rows(const double *a, double *c) { ROWS(16) }
+// CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}}interchanged
+void long_rows(const double *a, double *c) { ROWS(400) }
