@@ -266,12 +266,13 @@ Outcome ScopDriver::generate(RegionInfo &RI,
   if (Outcome Planned = Plan->finish(); Planned.refused())
     return Planned;
   return M.Log.timed("codegen", [&]() -> Outcome {
+    bool Fits = keepWithin64Bits(*Plan->Tree);
     isl::ast_expr Check = buildRunTimeCheck(M);
     if (M.Log.listening())
       Record.RunTimeCheck = Check.to_C_str();
-    if (!hasSafeConstants(*Plan->Tree, Check))
+    if (!Fits || !fitsWord(Check))
       return {Refusal::UnsupportedCode,
-              "a bound or a condition has a constant too large for 64 bits"};
+              "a bound or a condition might be too large for 64 bits"};
     if (!generateCode(*Plan->Tree, Check, RI, Outlined))
       return {Refusal::UnsupportedCode,
               "its hoisted loads depend on each other"};

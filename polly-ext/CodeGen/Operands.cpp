@@ -7,6 +7,7 @@
 
 #include "polly-ext/CodeGen/Operands.h"
 #include "polly-ext/Plan/Team.h"
+#include "polly-ext/Shapes/Assumptions.h"
 
 namespace pollyforward {
 
@@ -35,53 +36,173 @@ SmallVector<isl::ast_expr> conditionsOfLoads(Scop &S) {
   return Conditions;
 }
 
-/// Whether \p Expr has no constant past 64 signed bits, and computes with none
-/// past \p Room.
-static bool fits(const isl::ast_expr &Expr, int64_t Room,
-                 int64_t Most = INT64_MAX) {
-  if (Expr.is_null())
-    return true;
+namespace {
+
+/// The values of an expression. Rounding is far below the room that is left.
+struct Interval {
+  double Least, Most;
+
+  static Interval around(double Size) { return {-Size, Size}; }
+  static Interval of(std::initializer_list<double> Values) {
+    return {std::min(Values), std::max(Values)};
+  }
+  double size() const { return std::max(-Least, Most); }
+};
+
+/// Follows the ranges of the parameters through the bounds of the loops.
+class OverflowFinder {
+public:
+  /// Unless \p Precise, it asks isl nothing.
+  OverflowFinder(const LoopTree &Tree, bool Precise);
+
+  bool Found = false;
+
+private:
+  void visit(const TreeNode &Node);
+  Interval rangeOf(const isl::ast_expr &Expr);
+  Interval combine(isl_ast_expr_op_type Op, ArrayRef<Interval> Args);
+
+  /// A builder may add a step, a lane or a divisor to what stays below this.
+  static constexpr double Room = 0x1p62;
+  const Model &M;
+  /// For a counter: in its present loop, and in all that have its name.
+  DenseMap<isl_id *, Interval> Ranges, Widest;
+};
+
+} // namespace
+
+bool fitsWord(const isl::ast_expr &Expr) {
   if (Expr.isa<isl::ast_expr_int>().is_true()) {
     isl::val Value = Expr.as<isl::ast_expr_int>().val();
-    return Value.le(Most).is_true() && Value.ge(-Most - 1).is_true();
+    return Value.le(INT64_MAX).is_true() && Value.ge(INT64_MIN).is_true();
   }
-  if (!Expr.isa<isl::ast_expr_op>().is_true())
-    return true;
-  bool Computes = is_contained({isl_ast_expr_op_add, isl_ast_expr_op_sub,
-                                isl_ast_expr_op_mul, isl_ast_expr_op_minus},
-                               isl_ast_expr_op_get_type(Expr.get()));
-  return all_of(seq(isl_ast_expr_op_get_n_arg(Expr.get())), [&](int Arg) {
-    return fits(Expr.op_arg(Arg), Room, Computes ? Room : INT64_MAX);
-  });
+  return !Expr.isa<isl::ast_expr_op>().is_true() ||
+         all_of(seq(isl_ast_expr_op_get_n_arg(Expr.get())),
+                [&](int Arg) { return fitsWord(Expr.op_arg(Arg)); });
 }
 
-static void collect(const TreeNode &Node, const Model &M,
-                    SmallVectorImpl<isl::ast_expr> &All) {
-  append_values(All, Node.Lower, Node.Upper);
+Interval OverflowFinder::combine(isl_ast_expr_op_type Op,
+                                 ArrayRef<Interval> Args) {
+  Interval A = Args.front(), B = Args.back();
+  switch (Op) {
+  case isl_ast_expr_op_min:
+    for (Interval Each : Args)
+      A = {std::min(A.Least, Each.Least), std::min(A.Most, Each.Most)};
+    return A;
+  case isl_ast_expr_op_max:
+    for (Interval Each : Args)
+      A = {std::max(A.Least, Each.Least), std::max(A.Most, Each.Most)};
+    return A;
+  case isl_ast_expr_op_cond:
+  case isl_ast_expr_op_select:
+    return Interval::of({Args[1].Least, Args[1].Most, B.Least, B.Most});
+  case isl_ast_expr_op_minus:
+    A = {-A.Most, -A.Least};
+    break;
+  case isl_ast_expr_op_add:
+    A = {A.Least + B.Least, A.Most + B.Most};
+    break;
+  case isl_ast_expr_op_sub:
+    A = {A.Least - B.Most, A.Most - B.Least};
+    break;
+  case isl_ast_expr_op_mul:
+    A = Interval::of({A.Least * B.Least, A.Least * B.Most, A.Most * B.Least,
+                      A.Most * B.Most});
+    break;
+  // isl divides by positive constants only.
+  case isl_ast_expr_op_div:
+  case isl_ast_expr_op_fdiv_q:
+  case isl_ast_expr_op_pdiv_q:
+    Found |= A.size() + B.size() > Room;
+    return {std::floor(A.Least / B.Most), std::ceil(A.Most / B.Most)};
+  case isl_ast_expr_op_pdiv_r:
+  case isl_ast_expr_op_zdiv_r:
+    return Interval::around(B.size());
+  default:
+    return {0, 1};
+  }
+  Found |= A.size() > Room;
+  return A;
+}
+
+Interval OverflowFinder::rangeOf(const isl::ast_expr &Expr) {
+  if (Expr.is_null())
+    return {0, 0};
+  if (Expr.isa<isl::ast_expr_id>().is_true())
+    return Ranges.lookup_or(Expr.get_id().get(), Interval::around(Room));
+  if (Expr.isa<isl::ast_expr_int>().is_true()) {
+    Found |= !fitsWord(Expr);
+    return Interval::of(
+        {static_cast<double>(isl_val_get_num_si(Expr.get_val().get()))});
+  }
+  return combine(
+      isl_ast_expr_op_get_type(Expr.get()),
+      map_to_vector(seq(isl_ast_expr_op_get_n_arg(Expr.get())),
+                    [&](int Arg) { return rangeOf(Expr.op_arg(Arg)); }));
+}
+
+void OverflowFinder::visit(const TreeNode &Node) {
+  if (Node.Kind == TreeNode::Loop) {
+    Interval Counter =
+        Interval::of({rangeOf(Node.Lower).Least, rangeOf(Node.Upper).Most});
+    Found |= Counter.size() > Room;
+    Ranges[Node.Iterator.get()] = Counter;
+    Interval Before = Widest.lookup_or(Node.Iterator.get(), Counter);
+    Widest[Node.Iterator.get()] =
+        Interval::of({Before.Least, Before.Most, Counter.Least, Counter.Most});
+  }
   if (Node.Kind == TreeNode::If)
-    All.push_back(Node.Ast.as<isl::ast_node_if>().cond());
+    rangeOf(Node.Ast.as<isl::ast_node_if>().cond());
   if (Node.Threads)
     for (const ScratchLayout &Copy : Node.Threads->Private)
-      All.push_back(Copy.Axes.front().Extent);
+      rangeOf(Copy.Axes.front().Extent);
   if (Node.Kind == TreeNode::Statement)
     for (auto [Index, Access] : enumerate(Node.Place.Facts->Accesses))
       if (Access.Array->isArrayKind() && !Node.Place.subscripts(Index))
-        append_range(All, piecewiseSubscripts(Node, Index, M));
+        for (const isl::ast_expr &Each : piecewiseSubscripts(Node, Index, M))
+          rangeOf(Each);
   for (const auto &Child : Node.Children)
-    collect(*Child, M, All);
+    visit(*Child);
 }
 
-bool hasSafeConstants(const LoopTree &Tree, const isl::ast_expr &Check) {
-  SmallVector<isl::ast_expr> Watched = conditionsOfLoads(Tree.M.S), Unwatched;
-  Watched.push_back(Check);
-  collect(*Tree.Root, Tree.M, Unwatched);
+OverflowFinder::OverflowFinder(const LoopTree &Tree, bool Precise) : M(Tree.M) {
+  // { : }
+  isl::set Passes = Precise ? M.Check.intersect(M.S.getContext()) : isl::set();
+  for (const SCEV *Parameter : M.S.parameters()) {
+    isl::id Id = M.S.getIdForParam(Parameter);
+    unsigned Bits = M.S.getSE()->getSignedRange(Parameter).getMinSignedBits();
+    Interval Range = Interval::around(
+        std::ldexp(1, static_cast<int>(std::min(Bits, MaxParameterBits))));
+    if (Precise) {
+      isl::aff Value = isl::manage(isl_aff_param_on_domain_space_id(
+          Passes.space().release(), Id.copy()));
+      if (std::optional<int64_t> Least = toInteger(Passes.min_val(Value)))
+        Range.Least = static_cast<double>(*Least);
+      if (std::optional<int64_t> Most = toInteger(Passes.max_val(Value)))
+        Range.Most = static_cast<double>(*Most);
+    }
+    Ranges[Id.get()] = Range;
+  }
+  visit(*Tree.Root);
+  for (auto [Id, Range] : Widest)
+    Ranges[Id] = Range;
   for (const ScratchLayout &Layout : Tree.Layouts)
-    for (const ScratchLayout::Axis &Axis : Layout.Axes)
-      append_values(Unwatched, Axis.Extent, Axis.Origin);
-  // The check keeps the other terms far below this.
-  constexpr int64_t Room = int64_t{1} << 62;
-  return all_of(Watched, [](auto &Each) { return fits(Each, INT64_MAX); }) &&
-         all_of(Unwatched, [](auto &Each) { return fits(Each, Room); });
+    for (const ScratchLayout::Axis &Axis : Layout.Axes) {
+      rangeOf(Axis.Extent);
+      rangeOf(Axis.Origin);
+    }
+}
+
+bool keepWithin64Bits(const LoopTree &Tree) {
+  auto Fits = [&](bool Precise) {
+    return !OverflowFinder(Tree, Precise).Found;
+  };
+  if (!all_of(conditionsOfLoads(Tree.M.S), fitsWord))
+    return false;
+  // Addresses still pass.
+  constexpr unsigned FewerBits = 48;
+  return Fits(false) || Fits(true) ||
+         (assumeParametersWithin(Tree.M, FewerBits) && Fits(true));
 }
 
 } // namespace pollyforward

@@ -15,9 +15,12 @@ SmallVector<isl::ast_expr> piecewiseSubscripts(const TreeNode &Node,
 /// For each hoisted load, the condition under which Polly runs it.
 SmallVector<isl::ast_expr> conditionsOfLoads(Scop &S);
 
-/// Whether Polly's builder computes \p Check and every expression of \p Tree as
-/// isl means them.
-bool hasSafeConstants(const LoopTree &Tree, const isl::ast_expr &Check);
+/// Whether Polly's builder reads each constant of \p Expr as isl means it.
+bool fitsWord(const isl::ast_expr &Expr);
+
+/// Whether it computes every expression of \p Tree without an overflow. This
+/// may add limits on the parameters to the check.
+bool keepWithin64Bits(const LoopTree &Tree);
 
 } // namespace pollyforward
 

@@ -111,9 +111,11 @@ static bool hasUnrolledBody(const LoopTree &Tree) {
   });
 }
 
-static bool hasOnlyIntegers(const LoopTree &Tree) {
-  return none_of(Tree.M.S.arrays(), [](const ScopArrayInfo *Array) {
-    return Array->getElementType()->isFPOrFPVectorTy();
+/// With none of more than \p Bytes in memory.
+static bool hasOnlyIntegers(const LoopTree &Tree, int Bytes = INT_MAX) {
+  return none_of(Tree.M.S.arrays(), [&](const ScopArrayInfo *Array) {
+    return Array->getElementType()->isFPOrFPVectorTy() ||
+           (Array->isArrayKind() && Array->getElemSizeInBytes() > Bytes);
   });
 }
 
@@ -129,12 +131,18 @@ static double neededGain(const LoopTree &Tree, const NestPrice &Plan) {
                                  &New = busiest(Plan).Loop;
   if (Main && Main->Count->isConstant() && New && New->Width == 1 &&
       !New->Packed) {
-    constexpr int64_t MaxUnrolled = 32;
-    if (Main->Count->usual() <= MaxUnrolled && hasOnlyIntegers(Tree))
+    // LLVM unrolls such a count, and may vectorise the loop around it.
+    constexpr int64_t ShortCount = 8, ShortForIntegers = 32;
+    if (Main->Count->usual() <=
+        (hasOnlyIntegers(Tree) ? ShortForIntegers : ShortCount))
       return UnrolledMargin;
+
     // LLVM may walk down such a column under masks, and never guess wrong.
     if (New->Scalar[0].Mispredictions && walksColumns(Source))
       return MissMargin;
+    // It puts narrow elements together more often than the prices say.
+    if (hasOnlyIntegers(Tree, 2))
+      return VectorBlockMargin;
   }
   if (onlySparesMisses(Source, Plan))
     return SmallMargin;

@@ -188,8 +188,17 @@ void Contest::findLeastSizes() {
   if (const std::optional<LoopPrice> &Main = busiest(Plan).Loop) {
     if (Main->Packed)
       require(*Main->Count, std::lround(RowToLag * Main->Alone));
+    // It also overlaps short rows of a short chain, as packing would.
+    constexpr int64_t ShortRow = 48, ShortChain = 4;
+    if (const std::optional<LoopPrice> &Old = busiest(Source).Loop;
+        Main->Packed && Old && Old->Scalar[0].Recurrence < ShortChain)
+      require(*Main->Count, ShortRow);
     if (Main->Width > 1 && walksColumns(Source))
       require(*Main->Count, FewColumns);
+    // What the vectors leave over has a branch in each of many lanes.
+    constexpr unsigned ManyLanes = 8;
+    if (Main->Lanes > ManyLanes && Main->Scalar[0].Mispredictions)
+      require(*Main->Count, int64_t{2} * Main->Width);
   }
   // A few rows share too little to beat vectors that stream along them.
   constexpr int64_t FewRows = 6;

@@ -199,7 +199,9 @@ std::optional<unsigned> Reader::usualWay(BranchInst &Branch,
 
 /// Whether the symbol is a value from before the nest that has no guess yet.
 bool Reader::isOpenToGuess(unsigned Index) const {
+  // A constant that is too large for a factor is an input too.
   return !Special.count(Index) && !Symbols[Index].Varies &&
+         !isa_and_nonnull<Constant>(Symbols[Index].V) &&
          is_contained({Symbol::Input, Symbol::Content}, Symbols[Index].Kind);
 }
 

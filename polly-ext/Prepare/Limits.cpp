@@ -29,18 +29,45 @@ SetVector<Instruction *> controlSlice(ArrayRef<BasicBlock *> Blocks) {
   return Slice;
 }
 
-/// Each of these adds a variable to every isl set that it touches.
+static bool dividesCounter(Instruction &Inst, ScalarEvolution &SE) {
+  bool Divides = Inst.isIntDivRem() || Inst.getOpcode() == Instruction::And ||
+                 Inst.getOpcode() == Instruction::LShr ||
+                 Inst.getOpcode() == Instruction::AShr;
+  return Divides && isa<ConstantInt>(Inst.getOperand(1)) &&
+         SE.isSCEVable(Inst.getType()) &&
+         SE.containsAddRecurrence(SE.getSCEV(Inst.getOperand(0)));
+}
+
+/// Whether \p V comes from dividing a counter with an offset that may wrap.
+static bool dividesWrappingSum(Value *V, ScalarEvolution &SE,
+                               unsigned Depth = 4) {
+  if (!Depth || !isa<BinaryOperator, CastInst>(V))
+    return false;
+  auto &Inst = *cast<Instruction>(V);
+  if (!dividesCounter(Inst, SE))
+    return any_of(Inst.operand_values(), [&](Value *Operand) {
+      return dividesWrappingSum(Operand, SE, Depth - 1);
+    });
+  return SCEVExprContains(SE.getSCEV(Inst.getOperand(0)), [](const SCEV *Part) {
+    const auto *Walk = dyn_cast<SCEVAddRecExpr>(Part);
+    return Walk && !Walk->hasNoSignedWrap() &&
+           !isa<SCEVConstant, SCEVAddRecExpr>(Walk->getStart());
+  });
+}
+
+/// Each of these adds a variable to every isl set that it touches. Polly can
+/// take minutes to find where a test between two of them wraps around.
 static unsigned countDivisions(ArrayRef<BasicBlock *> Blocks,
                                ScalarEvolution &SE) {
-  return count_if(controlSlice(Blocks), [&](Instruction *Inst) {
-    bool Divides = Inst->isIntDivRem() ||
-                   Inst->getOpcode() == Instruction::And ||
-                   Inst->getOpcode() == Instruction::LShr ||
-                   Inst->getOpcode() == Instruction::AShr;
-    return Divides && isa<ConstantInt>(Inst->getOperand(1)) &&
-           SE.isSCEVable(Inst->getType()) &&
-           SE.containsAddRecurrence(SE.getSCEV(Inst->getOperand(0)));
-  });
+  constexpr unsigned WrappingTest = 3;
+  unsigned Count = 0;
+  for (Instruction *Inst : controlSlice(Blocks))
+    if (!isa<ICmpInst>(Inst))
+      Count += dividesCounter(*Inst, SE);
+    else if (all_of(Inst->operand_values(),
+                    [&](Value *Side) { return dividesWrappingSum(Side, SE); }))
+      Count += WrappingTest;
+  return Count;
 }
 
 namespace {

@@ -80,10 +80,7 @@ static Refusal assumeLoopsEnd(Model &M) {
   return Refusal::None;
 }
 
-/// Bounds and subscripts are computed in 64 bits from the parameters, and not
-/// as the source computes them. So a sentinel such as LONG_MAX must not enter.
-static Refusal assumeRoomToCompute(Model &M) {
-  unsigned MaxBits = 56 - std::min(2 * bitsOfFactors(M.S), 56U);
+bool assumeParametersWithin(Model &M, unsigned MaxBits) {
   ScalarEvolution &SE = *M.S.getSE();
   isl::set Roomy = isl::set::universe(M.Params);
   for (auto [Index, Parameter] : enumerate(M.S.parameters())) {
@@ -96,11 +93,11 @@ static Refusal assumeRoomToCompute(Model &M) {
         whereNonNegative(whereNonNegative(Roomy, Most - Value), Most + Value);
   }
   if (isl_set_plain_is_universe(Roomy.get()) == isl_bool_true)
-    return Refusal::None;
+    return true;
   if (!canHold(M, Roomy))
-    return Refusal::NeverValid;
+    return false;
   M.Check = M.Check.intersect(Roomy).coalesce();
-  return Refusal::None;
+  return true;
 }
 
 Refusal makeAssumptions(Model &M) {
@@ -108,8 +105,12 @@ Refusal makeAssumptions(Model &M) {
     if (Refusal Why = M.Log.timed("sizes", [&] { return assumeUsualSizes(M); });
         Why != Refusal::None)
       return Why;
-  if (Refusal Why = assumeRoomToCompute(M); Why != Refusal::None)
-    return Why;
+  // Bounds and subscripts are computed in 64 bits from the parameters, and not
+  // as the source computes them. So a sentinel such as LONG_MAX must not enter.
+  if (!assumeParametersWithin(
+          M, MaxParameterBits -
+                 std::min(2 * bitsOfFactors(M.S), MaxParameterBits)))
+    return Refusal::NeverValid;
   if (Refusal Why = assumeLoopsEnd(M); Why != Refusal::None)
     return Why;
   if (M.Steps.runs(Step::Shapes))

@@ -169,7 +169,9 @@ BlockPrice::BlockPrice(const VectorNest &Nest, const Model &M)
   Single = (One.Slots + One.Loads + 3) / Rates.Instructions;
   Transfer = 4.0 * static_cast<double>(Nest.Body.Accumulators.size());
   VectorNest::Fill How = Nest.fillOfLanes(M);
-  double Each = How == VectorNest::Gathered     ? Width
+  // A gathered lane is clamped to the matrix and loaded by itself.
+  constexpr double GatheredLaneCycles = 3;
+  double Each = How == VectorNest::Gathered     ? GatheredLaneCycles * Width
                 : How == VectorNest::Transposed ? 2 + std::log2(Width)
                                                 : 2;
   PackVector = Each * static_cast<double>(Nest.ForLanes.Offsets.size());

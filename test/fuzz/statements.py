@@ -82,8 +82,11 @@ class Statements(Scope):
     def skip(self) -> None:
         left = self.pick([self.subscript(), self.element()])
         test = f"{left} {self.pick(['<', '>', '=='])} {self.pick(['2', 'm'])}"
+        if self.chance(0.1):
+            shifted = f"(unsigned long)({self.subscript()} + m) >> {self.pick([4, 31, 58, 61])}"
+            test = f"{shifted} != {self.pick(self.counters)}"
         # A skipped iteration that cannot be the last gets a back edge of its own.
-        if self.chance(0.4):
+        elif self.chance(0.4):
             test = f"{self.counters[-1]} {self.pick(['<', '=='])} {self.random.randint(1, 4)}"
         self.emit(f"if ({test}) continue;")
         self.store()
