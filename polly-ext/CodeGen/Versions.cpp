@@ -28,9 +28,25 @@ static bool canForward(Function &F) {
          });
 }
 
+/// Strength reduction and other passes break ties by the order of uses.
+static void keepOrderOfUses(ValueToValueMapTy &Copies) {
+  for (auto [Old, New] : Copies) {
+    if (!isa<Instruction, Argument, BasicBlock>(Old) || !New)
+      continue;
+    DenseMap<std::pair<Value *, unsigned>, size_t> Rank;
+    for (auto [Index, Each] : enumerate(Old->uses()))
+      Rank[{Copies.lookup(Each.getUser()), Each.getOperandNo()}] = Index;
+    New->sortUseList([&](const Use &A, const Use &B) {
+      return Rank.lookup({A.getUser(), A.getOperandNo()}) <
+             Rank.lookup({B.getUser(), B.getOperandNo()});
+    });
+  }
+}
+
 static Function *copyOf(Function &F, const Twine &Name) {
   ValueToValueMapTy Values;
   Function *Copy = CloneFunction(&F, Values);
+  keepOrderOfUses(Values);
   Copy->setName(Name);
   Copy->setLinkage(GlobalValue::InternalLinkage);
   Copy->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);

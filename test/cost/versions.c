@@ -13,6 +13,12 @@
 // RUN: llvm-extract %t.whole.ll -rfunc='(after_a_store|two_nests).polly.*' -S | not grep 'call.*original'
 // RUN: llvm-extract %t.whole.ll -func=in_a_loop.polly -S | grep -c 'call.*original' | grep -x 1
 
+// The copy becomes the very instructions that the function would be without the plugin.
+// DEFINE: %{body} = sed -nE '/^walk(\.original)?:/,/^.Lfunc_end/{/^\s/{s/#.*//;s/LBB[0-9]+//;p}}'
+// RUN: clang -O3 -S %S/Inputs/walk.c -o - | %{body} > %t.plain
+// RUN: %clang -mllvm -polly-forward-break-even=true -S %S/Inputs/walk.c -o - | sed -n '/^walk\.original:/,$p' | %{body} > %t.copy
+// RUN: test -s %t.copy && diff %t.plain %t.copy
+
 // A profiler sees one entry, and a second pass through the plugin finds no nest of the first.
 // RUN: %clang %{on} -finstrument-functions-after-inlining -S -o - | sed -n '/^with_result\./,/^.Lfunc_end/p' > %t.s
 // RUN: grep 'with_result.original:' %t.s && not grep cyg_profile %t.s

@@ -22,7 +22,8 @@ FLAGS = ["-O3", "-ffp-contract=off", "-fPIC", "-shared", "-nostartfiles"]
 NESTS_IN_FILE = 20
 ROUNDS = 5
 SIDES = ("plain.so", "changed.so")
-PADDINGS = (0, 16, 32, 48)
+# The four places of a function in a cache line, and then as many of each in a page.
+PADDINGS = (range(0, 64, 16), range(0, 4096, 208))
 LOSS, BAD_LOSS, LOSERS_ALLOWED = 0.9, 0.75, 0.01
 CODES = {
     "float": "f4",
@@ -105,13 +106,13 @@ def time_cases(cases: list[Case], folder: Path, sides: tuple[str, str] = SIDES) 
     return times
 
 
-def time_again(cases: list[Case], plain: list[str], ours: list[str], folder: Path) -> None:
+def time_again(cases: list[Case], plain: list[str], ours: list[str], folder: Path, paddings: range) -> None:
     """Where a short loop lies in its cache line changes its time by a quarter,
-    and two copies of a function compete for the branch predictor. So this takes
-    the mean over all four places of a function, with each side in its own process."""
+    and whether the branch predictor learns the data depends on all the code's addresses.
+    So this takes the mean over several places, with each side in its own process."""
     nests = list(dict.fromkeys(case.nest for case in cases))
     rounds = []
-    for padding in PADDINGS:
+    for padding in paddings:
         place = ["-falign-functions=64", f"-fpatchable-function-entry={padding},{padding}"]
         build(nests, plain + place, folder / "plain.so")
         build(nests, ours + place, folder / "changed.so")
@@ -137,8 +138,9 @@ def measure(nests: list[Nest], args: argparse.Namespace, folder: Path) -> list[C
     for case, (before, after) in zip(cases, time_cases(cases, folder)):
         case.seconds = before
         case.speed = case.first_speed = before / after
-    if losers := [case for case in cases if case.speed < LOSS]:
-        time_again(losers, plain, ours, folder)
+    for paddings in PADDINGS:
+        if losers := [case for case in cases if case.speed < LOSS]:
+            time_again(losers, plain, ours, folder, paddings)
     return cases
 
 
