@@ -24,9 +24,9 @@ static cl::opt<bool>
 /// The gain asked for where the estimate is least sure: of register blocks, and
 /// over a loop that LLVM vectorises, without and with blocks.
 constexpr double SureMargin = 1.25, VectorMargin = 1.4, VectorBlockMargin = 1.8;
-/// The same for an unrolled body, and where the strides of a store are not
-/// known.
-constexpr double UnrolledMargin = 4, BlindMargin = 8;
+/// The same for an unrolled body, without and with blocks, and where the
+/// strides of a store are not known.
+constexpr double UnrolledMargin = 4, UnrolledBlockMargin = 3, BlindMargin = 8;
 /// For each run of a nest: of its check, of a pair of arrays in that, of each
 /// loop's bounds, of scratch whose size is not constant, and of waking threads.
 constexpr double CheckCycles = 10, PairCycles = 3, BoundsCycles = 3,
@@ -111,6 +111,18 @@ static bool hasUnrolledBody(const LoopTree &Tree) {
   });
 }
 
+/// The same for a loop around others, whose copies then share their operands.
+static bool hasUnrolledNests(const NestPrice &Source) {
+  constexpr int64_t ManyLoops = 8;
+  return count_if(Source.Parts,
+                  [](const NestPrice::Part &Part) {
+                    return Part.Loop && Part.Loop->Count->isConstant();
+                  }) >= ManyLoops &&
+         all_of(Source.Parts, [&](const NestPrice::Part &Part) {
+           return !Part.Loop || Part.Counts.size() <= 2;
+         });
+}
+
 /// With none of more than \p Bytes in memory.
 static bool hasOnlyIntegers(const LoopTree &Tree, int Bytes = INT_MAX) {
   return none_of(Tree.M.S.arrays(), [&](const ScopArrayInfo *Array) {
@@ -124,24 +136,23 @@ static double neededGain(const LoopTree &Tree, const NestPrice &Plan) {
     return BlindMargin;
   bool Jams =
       any_of(Tree.AllLoops, [](const TreeNode *Loop) { return Loop->Jam > 1; });
-  if (!Jams && !busiest(Plan).Blocks && hasUnrolledBody(Tree))
-    return UnrolledMargin;
+  if (!busiest(Plan).Blocks &&
+      (hasUnrolledBody(Tree) || hasUnrolledNests(*Tree.M.Env->AsWritten)))
+    return Jams ? UnrolledBlockMargin : UnrolledMargin;
   const NestPrice &Source = *Tree.M.Env->AsWritten;
   const std::optional<LoopPrice> &Main = busiest(Source).Loop,
                                  &New = busiest(Plan).Loop;
-  if (Main && Main->Count->isConstant() && New && New->Width == 1 &&
-      !New->Packed) {
+  if (Main && Main->Count->isConstant() && New && New->Width == 1) {
     // LLVM unrolls such a count, and may vectorise the loop around it.
     constexpr int64_t ShortCount = 8, ShortForIntegers = 32;
     if (Main->Count->usual() <=
-        (hasOnlyIntegers(Tree) ? ShortForIntegers : ShortCount))
+        (hasOnlyIntegers(Tree) && !New->Packed ? ShortForIntegers : ShortCount))
       return UnrolledMargin;
-
     // LLVM may walk down such a column under masks, and never guess wrong.
     if (New->Scalar[0].Mispredictions && walksColumns(Source))
       return MissMargin;
     // It puts narrow elements together more often than the prices say.
-    if (hasOnlyIntegers(Tree, 2))
+    if (hasOnlyIntegers(Tree, 2) && !New->Packed)
       return VectorBlockMargin;
   }
   if (onlySparesMisses(Source, Plan))

@@ -95,12 +95,9 @@ bool Contest::losesAtAnExtreme() const {
 }
 
 bool Contest::isAlwaysShort(double Overhead) const {
-  const std::optional<LoopPrice> &Main = busiest(Plan).Loop;
-  return Axes.empty() &&
-         (Source.cycles({Branches::AlwaysCheap, false, {}}) <
-              Repayment * Overhead ||
-          (EdgeDoubt > 1 && Main &&
-           Main->Count->usual() < std::end(Ladder)[-1] && merit({}) < 1));
+  return Axes.empty() && (Source.cycles({Branches::AlwaysCheap, false, {}}) <
+                              Repayment * Overhead ||
+                          (EdgeDoubt > 1 && merit({}) < 1));
 }
 
 double Contest::merit(ArrayRef<int64_t> Trips) const {

@@ -175,6 +175,10 @@ bool CostEstimator::isGathered(const Stream &S, bool Write) const {
   // cell's fields only if no other lane's come between.
   if (!S.Moves)
     return Conditional && !S.InRegisters && !S.Writes;
+  // It runs a loop of a few iterations under masks, and then shuffles nothing.
+  constexpr int64_t FewTrips = 16;
+  Conditional |= By == Author::Plugin && Common.Count->isConstant() &&
+                 Common.Count->usual() < FewTrips;
   return !Path.Stride || Path.Far || std::abs(*Path.Stride) > MaxInterleaved ||
          (Write && !Path.isDense()) ||
          (std::abs(*Path.Stride) > 1 &&
@@ -197,26 +201,33 @@ bool CostEstimator::isHoisted(const Stream &S, unsigned Width) const {
 }
 
 double CostEstimator::waitForLastRun() const {
-  // How many times as long a load takes from a store under a mask.
-  constexpr double MaskedReload = 3;
+  // How many times as long a load takes that no single whole store serves.
+  constexpr double Stalled = 3;
+  auto Lanes = static_cast<double>(L.Lanes.size());
   double Cycles = 0;
-  for (const Reference &Ref : L.References) {
-    const Stream &S = L.Streams[Ref.StreamIndex];
-    bool InPlace = S.Reads && isSameInEachRun(S, L.Depth);
-    bool NextRow = !S.Local && S.Moves && any_of(L.Streams, [&](auto &Other) {
-      return &Other != &S && Other.Family == S.Family && Other.Reads;
-    });
-    if (!Ref.isWrite() || !(InPlace || NextRow))
-      continue;
-    auto Lanes = static_cast<double>(L.Lanes.size());
-    // Conditional lanes wait one by one. A lone lane beside jammed ones ends
-    // under a mask.
-    double Reloads = Ref.Conditional         ? Lanes * MaskedReload
-                     : InPlace && Lanes == 1 ? MaskedReload
-                                             : 1;
-    Cycles = std::max(Cycles, (Lanes * Rates.FloatLatency) +
-                                  (Reloads * Machine::StoreToLoadLatency));
-  }
+  for (auto [SiteIndex, Place] : enumerate(L.Sites))
+    for (const DataPath &Path : Place->Facts->Paths) {
+      const Reference &Read = L.reference(SiteIndex, 0, Path.Read),
+                      &Write = L.reference(SiteIndex, 0, Path.Write);
+      const Stream &From = L.Streams[Read.StreamIndex],
+                   &To = L.Streams[Write.StreamIndex];
+      bool InPlace = &From == &To && isSameInEachRun(To, L.Depth);
+      bool NextRow = &From != &To && From.Family == To.Family && !To.Local &&
+                     To.Moves && Read.Facts->Subscripts &&
+                     Write.Facts->Subscripts;
+      if (!InPlace && !NextRow)
+        continue;
+      // A lone lane beside jammed ones ends under a mask.
+      bool Stalls = InPlace ? Lanes == 1
+                            : Read.Facts->Subscripts->back().Constant !=
+                                  Write.Facts->Subscripts->back().Constant;
+      // Conditional lanes wait one by one.
+      double Reloads = Write.Conditional ? Lanes * Stalled
+                       : Stalls          ? Stalled
+                                         : 1;
+      Cycles = std::max(Cycles, (Lanes * Path.Latency) +
+                                    (Reloads * Machine::StoreToLoadLatency));
+    }
   return Cycles;
 }
 

@@ -178,9 +178,10 @@ double LoopPrice::cycles(const Situation &Case) const {
                (Rates->MispredictCycles *
                 (Count->Triangular ? std::min(2 * Trips / PredictedTrips, 0.5)
                                    : std::min(Rounds / PredictedTrips, 1.0)));
-  return ((std::max(Run, Shortest) / Trips) +
-          memoryCycles(*this, Case, Trips, Width)) /
-         Lanes;
+  double Own = ((std::max(Run, Shortest) / Trips) +
+                memoryCycles(*this, Case, Trips, Width)) /
+               Lanes;
+  return Rival ? std::min(Own, Rival->cycles(Case)) : Own;
 }
 
 double LoopPrice::expectedCycles() const {

@@ -98,6 +98,8 @@ struct LoopPrice {
   /// For one iteration without vectors.
   double StreamedBytes = 0;
   SmallVector<Walk, 4> Walks;
+  /// What else LLVM may make of a source. The cheaper one counts in each case.
+  std::shared_ptr<const LoopPrice> Rival;
 
   /// For one iteration of one lane.
   double cycles(const Situation &Case) const;

@@ -48,10 +48,14 @@ LoopPrice CostEstimator::planAsWritten(InnerLoop &L, bool MayVectorize) {
   L.assignRegisters(Options, Carrying::Nothing);
   CostEstimator Estimator(L, Author::Source);
   LoopPrice Best = Estimator.price(1);
-  if (unsigned Width = MayVectorize ? Estimator.width() : 1; Width > 1)
-    if (LoopPrice Vector = Estimator.price(Width);
-        Vector.expectedCycles() < Best.expectedCycles())
-      Best = std::move(Vector);
+  if (unsigned Width = MayVectorize ? Estimator.width() : 1; Width > 1) {
+    LoopPrice Other = Estimator.price(Width);
+    if (Other.expectedCycles() < Best.expectedCycles())
+      std::swap(Best, Other);
+    // Whether it gathers under a mask or keeps the branch is hard to foresee.
+    if (Estimator.needsGathers() && Best.Scalar[0].Mispredictions)
+      Best.Rival = std::make_shared<LoopPrice>(std::move(Other));
+  }
   L.Width = Best.Width;
   L.Cycles = Best.expectedCycles();
   return Best;

@@ -264,9 +264,9 @@ unsigned CostEstimator::width() const {
   for (const Reference &Ref : L.References)
     if (const Stream &Seldom = L.Streams[Ref.StreamIndex];
         Ref.isWrite() && Ref.Conditional && Stays(Seldom) &&
-        any_of(L.Streams, [&](const Stream &S) {
+        (!Seldom.Reads || any_of(L.Streams, [&](const Stream &S) {
           return &S != &Seldom && Stays(S) && S.Reads;
-        }))
+        })))
       return 1;
   bool Flows = false;
   for (const Stream &S : L.Streams) {
