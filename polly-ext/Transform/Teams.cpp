@@ -21,8 +21,9 @@ namespace pollyforward {
 /// A run of a loop that is shorter than this does not repay waking threads.
 constexpr double LeastCycles = 20000;
 /// Of rows that threads divide. Near the end of a share, one thread's
-/// prefetches take lines from the next.
-constexpr int64_t ShortestRowBytes = 1024;
+/// prefetches take lines from the next. A vector nest stores each line once for
+/// many steps; other loops lose on far cores unless a share has a page.
+constexpr int64_t ShortestLaneBytes = 1024, ShortestRowBytes = 4096;
 /// Shares for each thread, where the iterations differ in their work.
 constexpr int64_t UnevenParts = 8;
 /// Of the work in a loop, what must be on threads that start anew in each of
@@ -121,7 +122,8 @@ static void chooseShares(Team &Threads, const TreeNode &Top, const Model &M) {
   if (!M.Forced &&
       (Nest ? Loop->depth() == Nest->Vectors->Lane : Loop->Innermost)) {
     Threads.Unit = std::max<int64_t>(Machine::CacheLineBytes / Bytes, 1);
-    Threads.Shortest = std::max<int64_t>(ShortestRowBytes / Bytes, 1);
+    Threads.Shortest = std::max<int64_t>(
+        (Nest ? ShortestLaneBytes : ShortestRowBytes) / Bytes, 1);
   }
   if (SharedCount Count = countAt(Deepest.Place, Loop->depth());
       Count && Count->Triangular && !Nest)
