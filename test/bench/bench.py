@@ -17,7 +17,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import sanitize
@@ -193,6 +193,7 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, default=2, help="compilers at once")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--tenth", action="store_true", help="every size a tenth")
+    parser.add_argument("--grow", type=int, default=1, help="a factor for the sizes of classic")
     parser.add_argument("--json", type=Path, help="also write the results here")
     args = parser.parse_args()
 
@@ -222,6 +223,8 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as folder:
             if args.tenth:
                 program = shrink(program, Path(folder), SMALL_REPEATS)
+            if program.suite.startswith("classic"):
+                program = replace(program, defines=[*program.defines, f"-DGROW={args.grow}"])
             result = measure(program, {n: known[n] for n in names}, args.rounds, args.jobs)
         results.append(result)
         differing = [n for n, checksum in result.checksums.items() if checksum != result.checksums["O3"]]

@@ -12,7 +12,10 @@
 #ifndef SHRINK
 #define SHRINK 1
 #endif
-#define SCALED(size) ((size) / SHRINK)
+#ifndef GROW
+#define GROW 1
+#endif
+#define SCALED(size) ((size) * GROW / SHRINK)
 
 #ifdef FIXED
 #define KERNEL static inline __attribute__((always_inline)) void
