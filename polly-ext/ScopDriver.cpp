@@ -273,6 +273,8 @@ Outcome ScopDriver::generate(RegionInfo &RI,
     if (!Fits || !fitsWord(Check))
       return {Refusal::UnsupportedCode,
               "a bound or a condition might be too large for 64 bits"};
+    if (!canAddressLoads(S))
+      return {Refusal::UnsupportedCode, "a hoisted load has no single address"};
     if (!generateCode(*Plan->Tree, Check, RI, Outlined))
       return {Refusal::UnsupportedCode,
               "its hoisted loads depend on each other"};

@@ -193,6 +193,23 @@ OverflowFinder::OverflowFinder(const LoopTree &Tree, bool Precise) : M(Tree.M) {
     }
 }
 
+bool canAddressLoads(Scop &S) {
+  auto Build =
+      isl::ast_build::from_context(isl::set::universe(S.getParamSpace()));
+  return all_of(S.getInvariantAccesses(), [&](InvariantEquivClassTy &Class) {
+    if (Class.InvariantAccesses.empty())
+      return true;
+    // { Element[] }, as Polly will simplify it.
+    isl::set Element = Class.InvariantAccesses.front()
+                           ->getAddressFunction()
+                           .range()
+                           .gist_params(S.getContext());
+    return Element.is_singleton().is_true() &&
+           (provedEmpty(Element) ||
+            fitsWord(Build.access_from(Element.as_pw_multi_aff())));
+  });
+}
+
 bool keepWithin64Bits(const LoopTree &Tree) {
   auto Fits = [&](bool Precise) {
     return !OverflowFinder(Tree, Precise).Found;

@@ -18,6 +18,10 @@ SmallVector<isl::ast_expr> conditionsOfLoads(Scop &S);
 /// Whether Polly's builder reads each constant of \p Expr as isl means it.
 bool fitsWord(const isl::ast_expr &Expr);
 
+/// Whether it gets one address for each hoisted load. Simplified by the
+/// context, the cases of a subscript may overlap, on which isl aborts.
+bool canAddressLoads(Scop &S);
+
 /// Whether it computes every expression of \p Tree without an overflow. This
 /// may add limits on the parameters to the check.
 bool keepWithin64Bits(const LoopTree &Tree);
