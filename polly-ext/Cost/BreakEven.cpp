@@ -142,11 +142,14 @@ static double neededGain(const LoopTree &Tree, const NestPrice &Plan) {
   const NestPrice &Source = *Tree.M.Env->AsWritten;
   const std::optional<LoopPrice> &Main = busiest(Source).Loop,
                                  &New = busiest(Plan).Loop;
-  if (Main && Main->Count->isConstant() && New && New->Width == 1) {
-    // LLVM unrolls such a count, and may vectorise the loop around it.
-    constexpr int64_t ShortCount = 8, ShortForIntegers = 32;
-    if (Main->Count->usual() <=
-        (hasOnlyIntegers(Tree) && !New->Packed ? ShortForIntegers : ShortCount))
+  // LLVM unrolls a short count, and may vectorise the loop around it.
+  constexpr int64_t ShortCount = 8, ShortForIntegers = 32;
+  bool Constant = Main && New && Main->Count->isConstant();
+  if (Constant && Main->Count->usual() <= ShortCount)
+    return UnrolledMargin;
+  if (Constant && New->Width == 1) {
+    if (Main->Count->usual() <= ShortForIntegers && hasOnlyIntegers(Tree) &&
+        !New->Packed)
       return UnrolledMargin;
     // LLVM may walk down such a column under masks, and never guess wrong.
     if (New->Scalar[0].Mispredictions && walksColumns(Source))

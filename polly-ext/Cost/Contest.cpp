@@ -195,7 +195,15 @@ void Contest::findLeastSizes() {
     // What the vectors leave over has a branch in each of many lanes.
     constexpr unsigned ManyLanes = 8;
     if (Main->Lanes > ManyLanes && Main->Scalar[0].Mispredictions)
-      require(*Main->Count, int64_t{2} * Main->Width);
+      require(*Main->Count, int64_t{4} * Main->Width);
+  }
+  // Prefetchers follow the loads down a narrow or a low matrix.
+  constexpr int64_t LargeSide = 128;
+  if (const auto &Old = busiest(Source).Loop, &New = busiest(Plan).Loop;
+      onlySparesMisses(Source, Plan) &&
+      none_of(Old->Walks, std::mem_fn(&Walk::Writes))) {
+    require(*Old->Count, LargeSide);
+    require(*New->Count, LargeSide);
   }
   // A few rows share too little to beat vectors that stream along them.
   constexpr int64_t FewRows = 6;
