@@ -170,7 +170,7 @@ Value *Guard::isWorthwhile() {
   };
   bool OneSingle = count_if(Tests, IsSingle) == 1;
   auto Rank = [&](const LeastProduct &Each) {
-    return std::tuple(!Each.Period && (Each.Least > 4 || OneSingle),
+    return std::tuple(!Each.Period && Each.Least > (OneSingle ? 2 : 4),
                       Each.Factors.size() == 1, Each.Least);
   };
   stable_sort(Tests, [&](const LeastProduct &A, const LeastProduct &B) {

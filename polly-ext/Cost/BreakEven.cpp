@@ -185,7 +185,10 @@ Refusal assumeWorthwhile(LoopTree &Tree) {
     return Refusal::None;
   NestPrice Plan = Priced ? priceOf(Tree) : *M.Env->AsWritten;
   Contest Both(*M.Env->AsWritten, Plan);
-  double Overhead = overheadOf(Tree);
+  // The passes before and after an update of a row wait for it as its runs do.
+  const std::optional<LoopPrice> &Main = busiest(Plan).Loop;
+  double Overhead =
+      overheadOf(Tree) + (Main && Plan.Parts.size() > 2 ? Main->Shortest : 0);
   bool Loses = Priced && (Both.gain({}) < neededGain(Tree, Plan) ||
                           Both.losesAtAnExtreme() ||
                           (BreakEven && Both.isAlwaysShort(Overhead)));

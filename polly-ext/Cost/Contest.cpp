@@ -192,9 +192,11 @@ void Contest::findLeastSizes() {
       require(*Main->Count, ShortRow);
     if (Main->Width > 1 && walksColumns(Source))
       require(*Main->Count, FewColumns);
-    // What the vectors leave over has a branch in each of many lanes.
+    // What the vectors leave over has a branch in each of many lanes, or in
+    // stores that the next run waits for.
     constexpr unsigned ManyLanes = 8;
-    if (Main->Lanes > ManyLanes && Main->Scalar[0].Mispredictions)
+    if ((Main->Lanes > ManyLanes || Main->Shortest) &&
+        Main->Scalar[0].Mispredictions)
       require(*Main->Count, int64_t{4} * Main->Width);
   }
   // Prefetchers follow the loads down a narrow or a low matrix.
@@ -254,7 +256,7 @@ SmallVector<LeastProduct, 4> Contest::conditions(double Overhead) const {
   // The shortest calls would feel even the product.
   if (Result.empty() && Grown && Factors.size() > 1)
     Result.push_back(
-        {{Work.Factors.back()}, 2 * Axes[Factors.back()].Limit.Divisor});
+        {{Work.Factors.front()}, 3 * Axes[Factors.front()].Limit.Divisor});
   if (Grown)
     Result.insert(Result.begin(), Work);
   return Result;

@@ -116,9 +116,9 @@ def time_again(cases: list[Case], plain: list[str], ours: list[str], folder: Pat
         place = ["-falign-functions=64", f"-fpatchable-function-entry={padding},{padding}"]
         build(nests, plain + place, folder / "plain.so")
         build(nests, ours + place, folder / "changed.so")
-        for _ in range(2):
-            alone = [[min(both) for both in time_cases(cases, folder, (side, side))] for side in SIDES]
-            rounds.append(list(zip(*alone)))
+        # What one process leaves in the predictor can slow the next several times, so the best counts.
+        runs = [[min(both) for both in time_cases(cases, folder, (side, side))] for side in 2 * SIDES]
+        rounds.append([(min(times[0::2]), min(times[1::2])) for times in zip(*runs)])
     for case, times in zip(cases, zip(*rounds)):
         case.speed = statistics.geometric_mean(before / after for before, after in times)
 
