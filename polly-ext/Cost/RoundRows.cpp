@@ -30,7 +30,12 @@ std::optional<LeastProduct> avoidRoundRows(const LoopPrice &Source,
   auto IsAlong = [](const Walk &Each) { return !Each.Down; };
   auto Rows = filter_to_vector(Plan.Walks, IsAlong);
   unsigned Ways = M.Target.First.Ways;
-  if (Plan.Width > 1 || Rows.size() < size_t{2} * Ways)
+  // A line of narrow elements is fetched again dozens of times, and a walk down
+  // a column passes through the same set.
+  bool Narrow =
+      Rows.size() < Plan.Walks.size() && Rows.size() >= Ways &&
+      all_of(Rows, [](const Walk &Each) { return Each.ElementBytes <= 2; });
+  if (Plan.Width > 1 || (!Narrow && Rows.size() < size_t{2} * Ways))
     return std::nullopt;
   const Walk &Row = *max_element(
       Rows, [](const Walk &A, const Walk &B) { return A.Writes < B.Writes; });
@@ -40,6 +45,8 @@ std::optional<LeastProduct> avoidRoundRows(const LoopPrice &Source,
   int64_t Page = M.Target.PageBytes;
   if (!Pitch)
     return std::nullopt;
+  if (Narrow)
+    return LeastProduct{{*Pitch}, NearlyRound + 1, Page / 4};
   // A walk down the columns is slower still, but not at the one length that a
   // skew makes round.
   if (!all_of(Source.Walks, IsAlong)) {
