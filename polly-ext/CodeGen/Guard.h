@@ -16,9 +16,6 @@ namespace pollyforward {
 /// Whether each thread has storage of its own for the array.
 bool isPerThread(const ScratchLayout &Layout);
 
-/// Whether the shares of the team at \p Top need heap storage of their own.
-bool needsCopies(const LoopTree &Tree, const TreeNode &Top);
-
 class Guard {
 public:
   explicit Guard(Generator &Code) : Code(Code), Builder(Code.Builder) {}

@@ -23,6 +23,7 @@ private:
   void emitPeel(const PlanNode &Peel, const Position &At, Range Common);
   void emitLoop(const PlanNode &Loop, const Position &At, Range Iterations);
   void usePrivateArrays(const TreeNode &Top, const Position &At);
+  void emitShare(const PlanNode &Node, const Position &At, Range Whole);
   void emitTeam(const PlanNode &Node, const Position &At);
   Value *hasWorkFor(const Team &Threads);
   void emitVectors(const TreeNode &Top, const Position &At);
@@ -34,6 +35,13 @@ protected:
   void emitCounted(Range Iterations, Value *Step, ArrayRef<Metadata *> Hints,
                    function_ref<void(Value *)> Body);
   Range boundsOf(const TreeNode &Loop);
+
+  /// Runs of \p Length counters from \p First on go to the shares in turn.
+  /// Where the worker's first one begins.
+  Value *firstRun(Value *First, Value *Length);
+  /// The worker's part of \p Whole, if each share has one. It may be empty.
+  Range partOf(Range Whole, int64_t Unit);
+
   Metadata *hint(StringRef Name, Metadata *Operand = nullptr);
 
   Value *min(Value *A, Value *B) {
@@ -44,6 +52,13 @@ protected:
   }
   Value *plus(Value *A, int64_t B) {
     return B ? Builder.CreateNSWAdd(A, Builder.getInt64(B)) : A;
+  }
+  Value *countOf(Range R) {
+    return plus(Builder.CreateNSWSub(R.second, R.first), 1);
+  }
+  Value *isFilled(Range R) { return Builder.CreateICmpSLE(R.first, R.second); }
+  Range common(Range A, Range B) {
+    return {max(A.first, B.first), min(A.second, B.second)};
   }
 
   Generator &G;

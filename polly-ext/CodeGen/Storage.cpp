@@ -48,18 +48,6 @@ static SmallVector<const ScratchLayout *> storageOf(const LoopTree &Tree) {
   return All;
 }
 
-bool needsCopies(const LoopTree &Tree, const TreeNode &Top) {
-  return !Top.Threads->Private.empty() ||
-         any_of(Top.Statements,
-                [](const TreeNode *Statement) {
-                  const TreeNode *Nest = vectorNestAround(*Statement);
-                  return Nest && Nest->Vectors->hasPanels();
-                }) ||
-         any_of(Tree.Layouts, [&](const ScratchLayout &Layout) {
-           return !Layout.fitsStack() && is_contained(Layout.Scope, &Top);
-         });
-}
-
 Value *Generator::allocateOnStack(const ScratchLayout &Layout) {
   return allocate(Layout.Array->getElementType(),
                   Layout.Elements.value_or(0) * copiesOf(Layout),

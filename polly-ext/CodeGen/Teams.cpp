@@ -1,7 +1,9 @@
 //===- Teams.cpp - Emitting a loop that threads share ---------------------===//
 //
 // The loop is emitted twice: for a worker, and for sizes at which threads do
-// not pay. Polly outlines a loop over the shares.
+// not pay. Polly outlines a loop over the shares, one for each thread. As far
+// as can be, an element stays with one thread from team to team: fetching it
+// from another core may take longer than the work on it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -47,61 +49,112 @@ void LoopEmitter::usePrivateArrays(const TreeNode &Top, const Position &At) {
   }
 }
 
+/// The least multiple of \p Unit of which \p Parts cover a positive \p Count.
+static Value *lengthFor(IRBuilderBase &Builder, Value *Count, Value *Parts,
+                        int64_t Unit) {
+  Value *One = Builder.getInt64(1), *Block = Builder.getInt64(Unit);
+  Value *Whole = Builder.CreateUDiv(Builder.CreateSub(Count, One),
+                                    Builder.CreateMul(Parts, Block));
+  return Builder.CreateMul(Builder.CreateAdd(Whole, One), Block);
+}
+
+LoopEmitter::Range LoopEmitter::partOf(Range Whole, int64_t Unit) {
+  Value *Length = lengthFor(Builder, countOf(Whole), G.Worker.Shares, Unit);
+  Value *First = Builder.CreateNSWAdd(
+      Whole.first, Builder.CreateNSWMul(G.Worker.Share, Length));
+  return {First,
+          min(plus(Builder.CreateNSWAdd(First, Length), -1), Whole.second)};
+}
+
+/// The turn goes by the counters, so that a run stays with its share if \p
+/// First moves on by whole runs.
+Value *LoopEmitter::firstRun(Value *First, Value *Length) {
+  Value *Shares = G.Worker.Shares;
+  Value *Turn = Builder.CreateSRem(Builder.CreateSDiv(First, Length), Shares);
+  Value *Waits = Builder.CreateURem(
+      Builder.CreateNSWSub(Builder.CreateNSWAdd(G.Worker.Share, Shares), Turn),
+      Shares);
+  return Builder.CreateNSWAdd(First, Builder.CreateNSWMul(Waits, Length));
+}
+
+/// The runs of all shares cover \p Whole, which is not empty, once. Those at
+/// its ends also take what lies beyond them.
+void LoopEmitter::emitShare(const PlanNode &Node, const Position &At,
+                            Range Whole) {
+  const Team &Threads = *Node.Source->Threads;
+  auto EmitRun = [&](Range Run) {
+    auto Open = [&](Value *Own, Value *End, int64_t Beyond) {
+      return Builder.CreateSelect(Builder.CreateICmpEQ(Own, End),
+                                  Builder.getInt64(Beyond), Own);
+    };
+    G.Worker.First = Open(Run.first, Whole.first, -Unlimited);
+    G.Worker.Last = Open(Run.second, Whole.second, Unlimited);
+    auto Shared = G.Arrays;
+    usePrivateArrays(*Node.Source, At);
+    emit(Node.Children.front(), At);
+    G.Arrays = std::move(Shared);
+  };
+  if (Threads.Divided.empty())
+    return emit(Node.Children.front(), At);
+  if (Threads.Parts == 1) {
+    Range Own = partOf(Whole, Threads.Unit);
+    return G.emitBranch(isFilled(Own), [&] { EmitRun(Own); });
+  }
+  // A team in a loop keeps to one length, though its range shrinks.
+  Value *Length = Builder.getInt64(alignTo(Threads.Shortest, Threads.Unit));
+  if (!Node.Source->depth())
+    Length = max(Length,
+                 lengthFor(Builder, countOf(Whole),
+                           Builder.CreateMul(G.Worker.Shares,
+                                             Builder.getInt64(Threads.Parts)),
+                           Threads.Unit));
+  Range Starts(firstRun(Whole.first, Length), Whole.second);
+  G.emitBranch(isFilled(Starts), [&] {
+    emitCounted(Starts, Builder.CreateNSWMul(G.Worker.Shares, Length),
+                hint("llvm.loop.unroll.disable"), [&](Value *First) {
+                  EmitRun(
+                      {First, min(plus(Builder.CreateNSWAdd(First, Length), -1),
+                                  Whole.second)});
+                });
+  });
+}
+
 void LoopEmitter::emitTeam(const PlanNode &Node, const Position &At) {
   const TreeNode &Top = *Node.Source;
   const Team &Threads = *Top.Threads;
   auto Number = [&](int64_t N) { return Builder.getInt64(N); };
-  auto Cover = [&](Value *Whole, Value *Part) {
-    return plus(Builder.CreateUDiv(plus(Whole, -1), Part), 1);
-  };
   G.bind(At, Lane(At.Loops.size()));
-  Value *Most = emitMostThreads(Builder), *Shares = Most;
-  Value *First = Number(0), *Length = Number(1);
+  Value *Shares = emitMostThreads(Builder);
+  Range Whole(Number(0), Number(0));
   if (!Threads.Divided.empty()) {
     auto Near = [&](const isl::ast_expr &Bound) {
       return max(min(Builder.CreateFreeze(G.evaluate(Bound)), Number(Far)),
                  Number(-Far));
     };
-    First = Near(Threads.First);
-    Value *All = max(plus(Builder.CreateNSWSub(Near(Threads.Last), First), 1),
-                     Number(1));
-    // The heap has as many copies as there are threads.
-    int64_t Parts = needsCopies(G.Tree, Top) ? 1 : Threads.Parts;
-    Shares = max(min(Builder.CreateMul(Most, Number(Parts)),
-                     Builder.CreateUDiv(All, Number(Threads.Shortest))),
-                 Number(1));
-    Length = Builder.CreateMul(Cover(Cover(All, Shares), Number(Threads.Unit)),
-                               Number(Threads.Unit));
+    Whole.first = Near(Threads.First);
+    Whole.second = max(Near(Threads.Last), Whole.first);
+    Shares = min(Shares,
+                 Builder.CreateUDiv(countOf(Whole), Number(Threads.Shortest)));
   }
   auto OnThreads = [&] {
     auto Known = G.IDToValue;
-    Generator::Shared Start = G.publish(First), Each = G.publish(Length);
+    Generator::Shared First = G.publish(Whole.first);
+    Generator::Shared Last = G.publish(Whole.second);
     // Never a constant, so that it has a name.
     Generator::Shared Count = G.publish(Builder.Insert(new FreezeInst(Shares)));
     isl::id Share = isl::id::alloc(G.S.getIslCtx(), "share", &G);
     G.outline(Top, loopOver(Share, Count.Name), At,
               [&](const Position &Inside) {
-                Value *Own = G.Worker.Share = G.IDToValue[Share.get()];
+                G.Worker.Share = G.IDToValue[Share.get()];
                 G.Worker.Shares = G.fetch(Count);
-                Value *From = Builder.CreateNSWAdd(
-                    G.fetch(Start), Builder.CreateNSWMul(Own, G.fetch(Each)));
-                G.Worker.First = Builder.CreateSelect(Builder.CreateIsNull(Own),
-                                                      Number(-Unlimited), From);
-                G.Worker.Last = Builder.CreateSelect(
-                    Builder.CreateICmpEQ(plus(Own, 1), G.Worker.Shares),
-                    Number(Unlimited),
-                    plus(Builder.CreateNSWAdd(From, G.fetch(Each)), -1));
-                auto Shared = G.Arrays;
-                usePrivateArrays(Top, Inside);
-                emit(Node.Children.front(), Inside);
-                G.Arrays = std::move(Shared);
+                emitShare(Node, Inside, {G.fetch(First), G.fetch(Last)});
               });
+    giveSharesInOrder(*G.getParallelSubfunctions().back());
     G.IDToValue = Known;
   };
-  G.emitBranch(
-      Builder.CreateAnd(Builder.CreateICmpSGT(min(Most, Shares), Number(1)),
-                        hasWorkFor(Threads)),
-      OnThreads, [&] { emit(Node.Children.front(), At); });
+  G.emitBranch(Builder.CreateAnd(Builder.CreateICmpSGT(Shares, Number(1)),
+                                 hasWorkFor(Threads)),
+               OnThreads, [&] { emit(Node.Children.front(), At); });
 }
 
 } // namespace pollyforward

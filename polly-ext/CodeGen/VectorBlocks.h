@@ -53,9 +53,6 @@ protected:
   void emitBlock(Block B, Range Tile);
 
   Value *number(int64_t N) { return Builder.getInt64(N); }
-  Value *countOf(Range R) {
-    return plus(Builder.CreateNSWSub(R.second, R.first), 1);
-  }
   Value *stepsIn(Range Tile);
   Value *slotsAt(Value *First, Value *Step, const Panel &Layout);
   /// A loop that LLVM is to leave as it is. It runs at least once.

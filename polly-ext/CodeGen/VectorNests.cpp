@@ -30,7 +30,7 @@ private:
   };
 
   void emitFewRows(Range Rows);
-  void emitShare(Range Rows, Range Lanes);
+  void emitOwnTiles(Range Rows, Range Lanes);
   /// A block of rows begins every \p Stride rows.
   void emitTiles(Range Rows, Value *Stride, Range Lanes);
   void emitRows(const Tile &Now, Value *First, Value *Last);
@@ -46,12 +46,8 @@ private:
   void forEachTile(Range Whole, Value *Size, function_ref<void(Range)> Body);
 
   Range lanesOf(Value *Row);
-  Value *isFilled(Range R) { return Builder.CreateICmpSLE(R.first, R.second); }
   Range hull(Range A, Range B) {
     return {min(A.first, B.first), max(A.second, B.second)};
-  }
-  Range common(Range A, Range B) {
-    return {max(A.first, B.first), min(A.second, B.second)};
   }
   bool isTriangular() const { return !Nest.hasPlainLanes(LaneLoop); }
   Block firstBlock() const {
@@ -301,28 +297,28 @@ void VectorEmitter::emitFewRows(Range Rows) {
       });
 }
 
-/// Of a triangle, or if they are the longer side, a share takes every so many
-/// blocks of rows. Otherwise it takes a run of lanes.
-void VectorEmitter::emitShare(Range Rows, Range Lanes) {
-  Value *Share = G.Worker.Share, *Shares = G.Worker.Shares;
-  Value *ByRows = Builder.CreateOr(
-      Builder.CreateICmpSGT(countOf(Rows), countOf(Lanes)), isTriangular());
-  Value *Height = number(Nest.Rows), *Width = number(Nest.Width);
-  Value *Stride = Builder.CreateSelect(
-      ByRows, Builder.CreateNSWMul(Shares, Height), Height);
-  Rows.first = Builder.CreateNSWAdd(
-      Rows.first, Builder.CreateSelect(
-                      ByRows, Builder.CreateNSWMul(Share, Height), number(0)));
-  Value *Run = Builder.CreateNSWMul(
-      plus(Builder.CreateUDiv(plus(countOf(Lanes), -1),
-                              Builder.CreateNSWMul(Shares, Width)),
-           1),
-      Width);
-  Value *First =
-      Builder.CreateNSWAdd(Lanes.first, Builder.CreateNSWMul(Share, Run));
-  Value *Last = min(plus(Builder.CreateNSWAdd(First, Run), -1), Lanes.second);
-  Lanes.first = Builder.CreateSelect(ByRows, Lanes.first, First);
-  Lanes.second = Builder.CreateSelect(ByRows, Lanes.second, Last);
+/// A share takes rows, as the loops before and after are likely to, unless they
+/// are too few to repay filling the lanes' panel in each.
+void VectorEmitter::emitOwnTiles(Range Rows, Range Lanes) {
+  constexpr int64_t ManyRows = 128;
+  Value *Enough = min(countOf(Lanes),
+                      Builder.CreateNSWMul(G.Worker.Shares, number(ManyRows)));
+  Value *ByRows = Builder.CreateOr(Builder.CreateICmpSGE(countOf(Rows), Enough),
+                                   isTriangular());
+  auto Choose = [&](Range WithRows, Range WithLanes) {
+    return Range(
+        Builder.CreateSelect(ByRows, WithRows.first, WithLanes.first),
+        Builder.CreateSelect(ByRows, WithRows.second, WithLanes.second));
+  };
+  Lanes = Choose(Lanes, partOf(Lanes, Nest.Width));
+  Value *Height = number(Nest.Rows), *Stride = Height;
+  if (isTriangular() || Top.Threads->Parts > 1) {
+    Rows = Choose({firstRun(Rows.first, Height), Rows.second}, Rows);
+    Stride = Builder.CreateSelect(
+        ByRows, Builder.CreateNSWMul(G.Worker.Shares, Height), Height);
+  } else {
+    Rows = Choose(partOf(Rows, Nest.Rows), Rows);
+  }
   G.emitBranch(Builder.CreateAnd(isFilled(Rows), isFilled(Lanes)),
                [&] { emitTiles(Rows, Stride, Lanes); });
 }
@@ -338,7 +334,7 @@ void VectorEmitter::emit() {
   auto Tiles = [&] { emitTiles(Rows, number(Nest.Rows), Lanes); };
   G.emitBranch(Runs, [&] {
     if (G.Worker.Loop == &Top && Top.Threads->Divided.empty())
-      return emitShare(Rows, Lanes);
+      return emitOwnTiles(Rows, Lanes);
     if (!Nest.FewRows)
       return Tiles();
     G.emitBranch(

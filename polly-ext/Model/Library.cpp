@@ -124,6 +124,21 @@ Value *emitMostThreads(IRBuilderBase &Builder) {
                             Builder.getInt64Ty());
 }
 
+void giveSharesInOrder(Function &Worker) {
+  auto *Start = cast<CallInst>(*find_if(Worker.users(), [&](User *Each) {
+    return cast<CallInst>(Each)->getCalledFunction() != &Worker;
+  }));
+  if (!Start->getCalledFunction()->getName().starts_with("GOMP_"))
+    return;
+  IRBuilder<> Builder(Start);
+  auto Arguments = to_vector_of<Value *>(Start->args());
+  Arguments.push_back(Builder.getInt64(1));
+  callLibrary(Builder, "GOMP_parallel_loop_static_start", Builder.getVoidTy(),
+              Arguments)
+      ->removeFnAttr(Attribute::NoCallback);
+  Start->eraseFromParent();
+}
+
 Value *emitAllocation(IRBuilderBase &Builder, Value *Bytes) {
   Type *Size = Builder.getIntPtrTy(Builder.GetInsertBlock()->getDataLayout());
   return callKeepingErrno(Builder, "malloc", Builder.getPtrTy(),

@@ -17,6 +17,11 @@ bool hasThreads(const Function &F, const TargetLibraryInfo &TLI);
 /// The most threads that a loop started here can get, in 64 bits.
 Value *emitMostThreads(IRBuilderBase &Builder);
 
+/// Gives each thread the same iteration of \p Worker's loop every time. Under
+/// libgomp's default it goes to whichever asks first; LLVM's runtime keeps
+/// order.
+void giveSharesInOrder(Function &Worker);
+
 /// Whether emitErrnoAddress may be used in \p M.
 bool canFindErrno(const Module &M);
 Value *emitErrnoAddress(IRBuilderBase &Builder);

@@ -1,8 +1,9 @@
 //===- Team.h - Threads that share the iterations of some loops -*- C++ -*-===//
 //
 // Each thread runs the same plan as one thread would, from a loop on, but has
-// only its share of the counters of the divided loops. The first and the last
-// share have no outer limit, so the shares cover any range.
+// only its share of the counters of the divided loops: one run of them, or
+// several. The first and the last run have no outer limit, so they cover any
+// range.
 //
 // Of a private array, each share has a copy that starts undefined. Only the one
 // with the last iteration uses the array itself.
@@ -40,7 +41,8 @@ struct Team {
   std::vector<ScratchLayout> Private;
   /// A share has a multiple of Unit iterations, and at least Shortest.
   int64_t Unit = 1, Shortest = 1;
-  /// Shares for each thread.
+  /// If above one, a share is so many runs, dealt in turn. In a loop or a
+  /// vector nest they are as short as may be.
   int64_t Parts = 1;
   /// With fewer instances than this, no threads start.
   int64_t Least = 0;

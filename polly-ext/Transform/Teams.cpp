@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Analysis/Conflicts.h"
+#include "polly-ext/Cost/Crossings.h"
 #include "polly-ext/Cost/Shares.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Plan/Team.h"
@@ -24,8 +25,13 @@ constexpr double LeastCycles = 20000;
 /// prefetches take lines from the next. A vector nest stores each line once for
 /// many steps; other loops lose on far cores unless a share has a page.
 constexpr int64_t ShortestLaneBytes = 1024, ShortestRowBytes = 4096;
-/// Shares for each thread, where the iterations differ in their work.
-constexpr int64_t UnevenParts = 8;
+/// To fetch a byte from a far core's cache, and the size from which a matrix
+/// comes from memory whoever had it last.
+constexpr double HandOverCycles = 0.25;
+constexpr int64_t UncachedBytes = 64 << 20;
+/// Runs for each thread, where the iterations differ in their work, or their
+/// range from one start of the team to the next.
+constexpr int64_t UnevenParts = 16;
 /// Of the work in a loop, what must be on threads that start anew in each of
 /// its iterations. The rest would fetch their results from other cores.
 constexpr double LeastShare = 0.7;
@@ -108,26 +114,38 @@ static double cyclesOfInstance(const TreeNode &Statement, const Model &M) {
          std::max(M.Target.VectorBytes, Facts.WidestBytes);
 }
 
+/// Whether neighbouring iterations of \p Loop store to the same lines.
+static bool storesAlong(const TreeNode &Statement, const TreeNode &Loop) {
+  return any_of(enumerate(Statement.Place.Facts->Accesses), [&](auto Each) {
+    std::optional<AffineList> At = Statement.Place.subscripts(Each.index());
+    return Each.value().MA->isWrite() && At && !At->empty() &&
+           At->back().dim(Loop.depth());
+  });
+}
+
 static void chooseShares(Team &Threads, const TreeNode &Top, const Model &M) {
   const TreeNode &Deepest = deepestIn(Top);
   if (!M.Forced)
     Threads.Least = std::llround(LeastCycles /
                                  std::max(cyclesOfInstance(Deepest, M), 0.01));
   const TreeNode *Loop = Threads.loopOf(Deepest);
+  const TreeNode *Nest = Loop ? vectorNestAround(*Loop) : nullptr;
+  // Each run of a whole vector nest would fill its panels anew.
+  if (SharedCount Count = countAt(Deepest.Place, (Loop ? *Loop : Top).depth());
+      Count && Count->Triangular && !Nest)
+    Threads.Parts = UnevenParts;
   if (!Loop)
     return;
-  const TreeNode *Nest = vectorNestAround(*Loop);
   int64_t Bytes = Deepest.Place.Facts->WidestBytes;
   Threads.Unit = Threads.Shortest = Nest ? Nest->Vectors->Rows : Loop->Jam;
   if (!M.Forced &&
-      (Nest ? Loop->depth() == Nest->Vectors->Lane : Loop->Innermost)) {
+      (Nest ? Loop->depth() == Nest->Vectors->Lane
+            : Loop->Innermost || (Threads.Parts > 1 && Top.depth() &&
+                                  storesAlong(Deepest, *Loop)))) {
     Threads.Unit = std::max<int64_t>(Machine::CacheLineBytes / Bytes, 1);
     Threads.Shortest = std::max<int64_t>(
         (Nest ? ShortestLaneBytes : ShortestRowBytes) / Bytes, 1);
   }
-  if (SharedCount Count = countAt(Deepest.Place, Loop->depth());
-      Count && Count->Triangular && !Nest)
-    Threads.Parts = UnevenParts;
 }
 
 static bool mayStartAt(const TreeNode &Top, const Model &M) {
@@ -181,6 +199,10 @@ Outcome moves::teams(LoopTree &Tree) {
   for (TreeNode *Top : Tree.AllLoops) {
     if (!Top->Threads)
       continue;
+    if (int64_t Bytes = M.Forced ? 0 : bytesHandedOver(*Top, Tree);
+        cyclesOfInstance(deepestIn(*Top), M) <
+        HandOverCycles * static_cast<double>(Bytes))
+      Top->Threads->Least = UncachedBytes / Bytes;
     const TreeNode *Named =
         Top->Vectors ? Top : Top->Threads->loopOf(deepestIn(*Top));
     auto Action =
