@@ -94,7 +94,8 @@ def build(program: Program, flags: list[str], binary: Path) -> float:
     if status:
         sys.exit(f"bench: {config} cannot compile {program.source}")
     libraries = [*program.libraries, *openmp]
-    if config.endswith("threads"):
+    # An idle thread slows a program that would start none: page faults interrupt it.
+    if b"GOMP_" in target.read_bytes():
         starter = str(binary.with_name("start.o"))
         subprocess.run(["clang-22", "-c", str(HERE / "start_threads.c"), "-o", starter], check=True)
         libraries += [starter, "-lgomp"]
