@@ -59,7 +59,8 @@ public:
   /// Whether the sizes are constant, and too small for the plan or to repay
   /// \p Overhead.
   bool isAlwaysShort(double Overhead) const;
-  void findLeastSizes();
+  /// False if a constant size is below its least.
+  bool findLeastSizes();
   SmallVector<LeastProduct, 4> conditions(double Overhead) const;
 
 private:
@@ -75,6 +76,7 @@ private:
   const NestPrice &Source, &Plan;
   SmallVector<SizeAxis, 4> Axes;
   double Margin, CheapDoubt = 1, EdgeDoubt = 1;
+  bool TooShort = false;
 };
 
 } // namespace pollyforward

@@ -78,6 +78,13 @@ bool Planner::accept(const Traffic &Flow, ActionKind Kind,
   // rows leave that gain alone, but strips of one row may not.
   if (trial().Gains && Flow.GridDims.size() == 1 && !SweepTile)
     return false;
+  // Less traffic does not make up for a new loop order that is not faster.
+  if (!trial().Gains && !SweepTile &&
+      any_of(M.Log.current().Actions, [](const ActionRecord &Each) {
+        return Each.Kind == ActionKind::Interchange &&
+               Each.Why == Refusal::None;
+      }))
+    return false;
   if (!counterAllows(Kind))
     return false;
   for (Loop *L : Loops)

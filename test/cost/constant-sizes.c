@@ -28,3 +28,11 @@ void hoisted(const unsigned *restrict a, const unsigned *restrict b, unsigned *r
 void short_rows(const double *a, double *c) { ROWS(16) }
 // CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}}interchanged
 void long_rows(const double *a, double *c) { ROWS(400) }
+
+// It unrolls the outer loop. Fusing the copies would not repay an order that divides in scalars.
+void copies(const double *a, const double *b, double *c) {
+  for (int i = 0; i < 3; i++)
+    // CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
+    for (int k = 0; k < 700; k++)
+      for (int j = 0; j < 1024; j++) c[i * 1024 + j] += a[i * 700 + k] / (b[j * 700 + k] + 2);
+}
