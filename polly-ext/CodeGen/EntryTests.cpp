@@ -2,6 +2,7 @@
 
 #include "polly-ext/CodeGen/EntryTests.h"
 #include "polly-ext/CodeGen/Finish.h"
+#include "polly-ext/Support/Interval.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/PatternMatch.h"
@@ -24,36 +25,31 @@ namespace {
 /// Unknown steps and factors count as 1, and sizes as positive.
 class Slopes {
 public:
-  struct Range {
-    double Least = 0, Most = 0;
-    bool isFlat() const { return !Least && !Most; }
-  };
-
   Slopes(const Loop &L, const LoopInfo &LI) : L(L), LI(LI) {}
 
-  Range of(Value *V) {
+  Interval of(Value *V) {
     if (!V || L.isLoopInvariant(V))
-      return V ? Range() : Unknown;
+      return V ? Interval() : Unknown;
     if (!Known.contains(V)) {
-      Range Result = compute(*cast<Instruction>(V));
+      Interval Result = compute(*cast<Instruction>(V));
       Known[V] = Result;
     }
     return Known[V];
   }
 
 private:
-  Range compute(Instruction &Inst);
-  Range ofCounter(PHINode &Phi);
+  Interval compute(Instruction &Inst);
+  Interval ofCounter(PHINode &Phi);
 
-  static constexpr Range Unknown{-1e9, 1e9};
+  static constexpr Interval Unknown{-1e9, 1e9};
   const Loop &L;
   const LoopInfo &LI;
-  DenseMap<Value *, Range> Known;
+  DenseMap<Value *, Interval> Known;
 };
 
 } // namespace
 
-Slopes::Range Slopes::ofCounter(PHINode &Phi) {
+Interval Slopes::ofCounter(PHINode &Phi) {
   if (Phi.getParent() != L.getHeader())
     return of(firstValueOf(Phi, LI));
   BinaryOperator *Next = nullptr;
@@ -66,7 +62,7 @@ Slopes::Range Slopes::ofCounter(PHINode &Phi) {
   return {By, By};
 }
 
-Slopes::Range Slopes::compute(Instruction &Inst) {
+Interval Slopes::compute(Instruction &Inst) {
   using namespace PatternMatch;
   if (auto *Phi = dyn_cast<PHINode>(&Inst))
     return ofCounter(*Phi);
@@ -75,27 +71,23 @@ Slopes::Range Slopes::compute(Instruction &Inst) {
   if (Inst.getNumOperands() < 2)
     return Unknown;
   unsigned First = isa<SelectInst>(Inst);
-  Range A = of(Inst.getOperand(First)), B = of(Inst.getOperand(First + 1));
+  Interval A = of(Inst.getOperand(First)), B = of(Inst.getOperand(First + 1));
   auto *Checked = dyn_cast<WithOverflowInst>(&Inst);
   unsigned Opcode = Checked ? Checked->getBinaryOp() : Inst.getOpcode();
   const APInt *Factor = nullptr;
   if (Opcode == Instruction::Add)
-    return {A.Least + B.Least, A.Most + B.Most};
+    return A + B;
   if (Opcode == Instruction::Sub)
-    return {A.Least - B.Most, A.Most - B.Least};
-  if (Opcode == Instruction::Mul &&
-      match(Inst.getOperand(1), m_APInt(Factor))) {
-    double By = Factor->signedRoundToDouble();
-    return {std::min(A.Least * By, A.Most * By),
-            std::max(A.Least * By, A.Most * By)};
-  }
-  if (Opcode == Instruction::Mul && (A.isFlat() || B.isFlat()))
-    return A.isFlat() ? B : A;
+    return A - B;
+  if (Opcode == Instruction::Mul && match(Inst.getOperand(1), m_APInt(Factor)))
+    return A * Interval::of({Factor->signedRoundToDouble()});
+  if (Opcode == Instruction::Mul && (!A.size() || !B.size()))
+    return A + B;
   if (isa<SelectInst, MinMaxIntrinsic>(Inst) || Opcode == Instruction::Mul ||
       match(&Inst, m_LogicalAnd()) ||
       match(&Inst, m_SpecificICmp(CmpInst::ICMP_SGE, m_Value(), m_Constant())))
-    return {std::min(A.Least, B.Least), std::max(A.Most, B.Most)};
-  return A.isFlat() && B.isFlat() ? Range() : Unknown;
+    return A.hull(B);
+  return !A.size() && !B.size() ? Interval() : Unknown;
 }
 
 /// Whether one row of branches leads to \p BB, and the entry can repeat it.

@@ -100,14 +100,12 @@ static void outline(Instruction &Start) {
 }
 
 /// A call of a short original may take so few cycles that one jump counts.
-/// Where the tests have folded away, the jump is all that is left.
 static bool spareJump(Function &Original) {
   constexpr unsigned Short = 110;
   for (User *Each : Original.users())
     if (auto *Jump = dyn_cast<CallBase>(Each);
         Jump && Jump->hasMetadata(SmallSizesMetadata) &&
-        (Original.getInstructionCount() <= Short ||
-         Jump->getParent()->isEntryBlock())) {
+        Original.getInstructionCount() <= Short) {
       InlineFunctionInfo Unused;
       return InlineFunction(*Jump, Unused).isSuccess();
     }
@@ -134,8 +132,8 @@ bool finishNewCode(Module &M, ModuleAnalysisManager &MAM) {
     Loop *L = FAM.getResult<LoopAnalysis>(*Gather->getFunction())
                   .getLoopFor(Gather->getParent());
     // A planned loop of constant length may have been unrolled into another.
-    Changed |=
-        L && findOptionMDForLoop(L, DoneAttribute) && replaceGather(*Gather);
+    MDNode *Done = L ? findOptionMDForLoop(L, DoneAttribute) : nullptr;
+    Changed |= Done && Done->getNumOperands() == 1 && replaceGather(*Gather);
   }
   for (Function &F : M)
     if (any_of(F, [](BasicBlock &BB) {

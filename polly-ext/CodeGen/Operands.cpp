@@ -8,6 +8,7 @@
 #include "polly-ext/CodeGen/Operands.h"
 #include "polly-ext/Plan/Team.h"
 #include "polly-ext/Shapes/Assumptions.h"
+#include "polly-ext/Support/Interval.h"
 
 namespace pollyforward {
 
@@ -38,18 +39,8 @@ SmallVector<isl::ast_expr> conditionsOfLoads(Scop &S) {
 
 namespace {
 
-/// The values of an expression. Rounding is far below the room that is left.
-struct Interval {
-  double Least, Most;
-
-  static Interval around(double Size) { return {-Size, Size}; }
-  static Interval of(std::initializer_list<double> Values) {
-    return {std::min(Values), std::max(Values)};
-  }
-  double size() const { return std::max(-Least, Most); }
-};
-
 /// Follows the ranges of the parameters through the bounds of the loops.
+/// Rounding is far below the room that is left.
 class OverflowFinder {
 public:
   /// Unless \p Precise, it asks isl nothing.
@@ -95,19 +86,18 @@ Interval OverflowFinder::combine(isl_ast_expr_op_type Op,
     return A;
   case isl_ast_expr_op_cond:
   case isl_ast_expr_op_select:
-    return Interval::of({Args[1].Least, Args[1].Most, B.Least, B.Most});
+    return Args[1].hull(B);
   case isl_ast_expr_op_minus:
-    A = {-A.Most, -A.Least};
+    A = -A;
     break;
   case isl_ast_expr_op_add:
-    A = {A.Least + B.Least, A.Most + B.Most};
+    A = A + B;
     break;
   case isl_ast_expr_op_sub:
-    A = {A.Least - B.Most, A.Most - B.Least};
+    A = A - B;
     break;
   case isl_ast_expr_op_mul:
-    A = Interval::of({A.Least * B.Least, A.Least * B.Most, A.Most * B.Least,
-                      A.Most * B.Most});
+    A = A * B;
     break;
   // isl divides by positive constants only.
   case isl_ast_expr_op_div:
@@ -148,8 +138,7 @@ void OverflowFinder::visit(const TreeNode &Node) {
     Found |= Counter.size() > Room;
     Ranges[Node.Iterator.get()] = Counter;
     Interval Before = Widest.lookup_or(Node.Iterator.get(), Counter);
-    Widest[Node.Iterator.get()] =
-        Interval::of({Before.Least, Before.Most, Counter.Least, Counter.Most});
+    Widest[Node.Iterator.get()] = Before.hull(Counter);
   }
   if (Node.Kind == TreeNode::If)
     rangeOf(Node.Ast.as<isl::ast_node_if>().cond());

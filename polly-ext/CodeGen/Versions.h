@@ -1,9 +1,8 @@
 //===- Versions.h - The old and the new code as two functions ---*- C++ -*-===//
 //
-// A function that has had no effect so far may run again from its first
-// instruction. So where no new code lies ahead, it jumps to a copy of
-// itself as it was written, which LLVM compiles as it would without us.
-// Any function may do so at once, if all its nests are too small to gain.
+// Where a function may start anew and no new code lies ahead, it jumps to a
+// copy of its original, which LLVM compiles as it would without us. Any
+// function may do so at once, if all its nests are too small to gain.
 //
 //===----------------------------------------------------------------------===//
 

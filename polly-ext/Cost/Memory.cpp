@@ -8,15 +8,6 @@ namespace pollyforward {
 /// The largest stride at which LLVM shuffles whole vectors into place.
 constexpr int64_t MaxInterleaved = 8;
 
-static std::optional<int64_t> lengthOf(const ScopArrayInfo &Array,
-                                       unsigned Dim) {
-  const auto *Length =
-      dyn_cast_or_null<SCEVConstant>(Array.getDimensionSize(Dim));
-  return Length && Length->getAPInt() != UnknownLength
-             ? Length->getAPInt().trySExtValue()
-             : std::nullopt;
-}
-
 /// Short last dimensions are the fields of a cell, and belong to the row.
 static Address addressOf(const Stream &S) {
   constexpr int64_t MaxCellBytes = int64_t{2} * Machine::CacheLineBytes;

@@ -32,4 +32,12 @@ void surveyEnvironment(Model &M, const TargetLibraryInfo &TLI) {
                                      : Refusal::UnsupportedFunction});
 }
 
+std::optional<int64_t> lengthOf(const ScopArrayInfo &Array, unsigned Dim) {
+  const auto *Length =
+      dyn_cast_or_null<SCEVConstant>(Array.getDimensionSize(Dim));
+  return Length && Length->getAPInt() != UnknownLength
+             ? Length->getAPInt().trySExtValue()
+             : std::nullopt;
+}
+
 } // namespace pollyforward

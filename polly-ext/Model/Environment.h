@@ -25,6 +25,9 @@ struct LeastProduct {
 /// What the model has for the length of a dimension that only strides describe.
 constexpr int64_t UnknownLength = INT32_MAX;
 
+/// The length of a dimension, if it is a known constant.
+std::optional<int64_t> lengthOf(const ScopArrayInfo &Array, unsigned Dim);
+
 /// An array whose subscripts each have a stride of their own.
 struct StridedLayout {
   /// In bytes, for each subscript; values from before the SCoP.

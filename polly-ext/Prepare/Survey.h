@@ -13,7 +13,7 @@
 
 namespace pollyforward {
 
-/// On loops that we generated, or left behind as the fallback.
+/// On loops that we generated and, with a value, on those left as the fallback.
 constexpr char DoneAttribute[] = "polly-forward.done";
 
 /// Whether one of our steps might speed up the innermost loop \p L.

@@ -103,12 +103,10 @@ static bool walksRow(const VectorNest &Nest, const FoldTerm &Read) {
   for (unsigned Dim : reverse(seq(Subscripts.size()))) {
     int64_t Step = Subscripts[Dim].dim(Nest.Steps.back());
     Bytes += Pitch * std::abs(Step);
-    const auto *Size =
-        dyn_cast_or_null<SCEVConstant>(Array.getDimensionSize(Dim));
     constexpr int64_t Far = 1 << 16;
-    Pitch = std::min(Pitch * (Size ? Size->getValue()->getLimitedValue(Far)
-                                   : static_cast<uint64_t>(Far)),
-                     static_cast<uint64_t>(Far));
+    Pitch = std::min(
+        Pitch * std::clamp<int64_t>(lengthOf(Array, Dim).value_or(Far), 0, Far),
+        Far);
   }
   return Bytes <= Machine::CacheLineBytes;
 }
