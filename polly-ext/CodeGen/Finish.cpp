@@ -10,6 +10,7 @@
 #include "polly-ext/CodeGen/Bases.h"
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/Gathers.h"
+#include "polly-ext/CodeGen/Masks.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Gate.h"
 #include "polly-ext/Prepare/Survey.h"
@@ -125,16 +126,25 @@ bool finishNewCode(Module &M, ModuleAnalysisManager &MAM) {
   FunctionAnalysisManager &FAM =
       MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   bool Changed = false;
-  for (Value *Call : callsOf(M, Intrinsic::masked_gather)) {
-    auto *Gather = dyn_cast_or_null<IntrinsicInst>(Call);
-    if (!Gather)
-      continue;
-    Loop *L = FAM.getResult<LoopAnalysis>(*Gather->getFunction())
-                  .getLoopFor(Gather->getParent());
-    // A planned loop of constant length may have been unrolled into another.
-    MDNode *Done = L ? findOptionMDForLoop(L, DoneAttribute) : nullptr;
-    Changed |= Done && Done->getNumOperands() == 1 && replaceGather(*Gather);
-  }
+  auto InNewCode = [&](Intrinsic::ID Id,
+                       function_ref<bool(IntrinsicInst &)> Edit) {
+    for (Value *Each : callsOf(M, Id)) {
+      auto *Call = dyn_cast_or_null<IntrinsicInst>(Each);
+      Loop *L = Call ? FAM.getResult<LoopAnalysis>(*Call->getFunction())
+                           .getLoopFor(Call->getParent())
+                     : nullptr;
+      // A planned loop of constant length may have been unrolled into another.
+      MDNode *Done = L ? findOptionMDForLoop(L, DoneAttribute) : nullptr;
+      Changed |= Done && Done->getNumOperands() == 1 && Edit(*Call);
+    }
+  };
+  InNewCode(Intrinsic::masked_gather, replaceGather);
+  InNewCode(Intrinsic::masked_load, [](IntrinsicInst &Load) {
+    return selectWholeMask(Load.getArgOperandUse(1));
+  });
+  InNewCode(Intrinsic::masked_store, [](IntrinsicInst &Store) {
+    return selectWholeMask(Store.getArgOperandUse(2));
+  });
   for (Function &F : M)
     if (any_of(F, [](BasicBlock &BB) {
           MDNode *Id = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);

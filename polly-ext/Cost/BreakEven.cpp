@@ -192,9 +192,10 @@ Refusal assumeWorthwhile(LoopTree &Tree) {
   bool Loses = Priced && (Both.gain({}) < neededGain(Tree, Plan) ||
                           Both.losesAtAnExtreme() ||
                           (BreakEven && Both.isAlwaysShort(Overhead)));
-  Loses = Loses || (Priced && BreakEven && !Both.findLeastSizes());
   SmallVector<LeastProduct, 4> Conditions;
   if (!Loses && BreakEven) {
+    if (Priced)
+      Both.findLeastSizes();
     Conditions = Both.conditions(Overhead);
     if (const auto &Old = busiest(*M.Env->AsWritten).Loop,
         &New = busiest(Plan).Loop;

@@ -142,7 +142,6 @@ void Contest::raiseCorner(std::optional<unsigned> Long) {
 }
 
 void Contest::require(const TripCount &Count, int64_t Trips) {
-  TooShort |= Count.isConstant() && Count.usual() < Trips;
   for (SizeAxis &Each : Axes)
     while (Each.bounds(Count) && Ladder[Each.Least] < Trips &&
            Each.reaches(Each.Least + 1))
@@ -166,7 +165,7 @@ int64_t Contest::leastForTriangle(const NestPrice::Part &Part) const {
   return Deep && Part.Loop->Lanes > 1 ? EdgeBlocks * Part.Loop->Lanes : 0;
 }
 
-bool Contest::findLeastSizes() {
+void Contest::findLeastSizes() {
   for (auto [Index, Each] : enumerate(Axes)) {
     SmallVector<int64_t, 4> Trips(Axes.size());
     for (unsigned Rung = 0; Each.reaches(Rung + 1); ++Rung) {
@@ -217,7 +216,6 @@ bool Contest::findLeastSizes() {
   // Sizes that pay each by itself may not when they are small together.
   for (unsigned Long = 0; Axes.size() > 2 && Long < Axes.size(); ++Long)
     raiseCorner(Long);
-  return !TooShort;
 }
 
 SmallVector<LeastProduct, 4> Contest::conditions(double Overhead) const {

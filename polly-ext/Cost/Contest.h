@@ -59,8 +59,7 @@ public:
   /// Whether the sizes are constant, and too small for the plan or to repay
   /// \p Overhead.
   bool isAlwaysShort(double Overhead) const;
-  /// False if a constant size is below its least.
-  bool findLeastSizes();
+  void findLeastSizes();
   SmallVector<LeastProduct, 4> conditions(double Overhead) const;
 
 private:
@@ -76,7 +75,6 @@ private:
   const NestPrice &Source, &Plan;
   SmallVector<SizeAxis, 4> Axes;
   double Margin, CheapDoubt = 1, EdgeDoubt = 1;
-  bool TooShort = false;
 };
 
 } // namespace pollyforward

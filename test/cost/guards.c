@@ -1,10 +1,11 @@
 // Tests on data that an interchange leaves in the innermost loop.
 // REQUIRES: x86_64
-// RUN: %same %s -march=native | grep -c 'nest optimised.*interchanged to be the innermost' | grep -x 3
+// RUN: %same %s -march=native | grep -c 'nest optimised.*interchanged to be the innermost' | grep -x 4
 // RUN: %clang %s -march=znver4 -S -emit-llvm -o %t.ll
 // RUN: llvm-extract %t.ll -func=skips_zeros -S | FileCheck %s --check-prefix=FIXED --implicit-check-not=masked
 // RUN: llvm-extract %t.ll -func=changes_its_test -S | not grep 'x double>'
 // RUN: llvm-extract %t.ll -func=weighs_if_set -S | FileCheck %s --check-prefix=ONE --implicit-check-not=gather
+// RUN: llvm-extract %t.ll -func=short_rows -S | FileCheck %s --check-prefix=SHORT
 #include <stdio.h>
 
 // The test leaves the loop, which then needs no masks.
@@ -36,6 +37,19 @@ __attribute__((noinline)) void weighs_if_set(int n, const double *restrict a, co
   }
 }
 
+// The mask of a short row is chosen whole. No row of b is read for a zero.
+// SHORT: [[MASK:%.*]] = select i1 {{.*}}, <16 x i1> <i1 true, {{.*}} i1 false>, <16 x i1> zeroinitializer
+// SHORT: masked.load{{.*}} [[MASK]],
+__attribute__((noinline)) void short_rows(const float *restrict a, const float *restrict b, float *restrict c) {
+  for (int i = 0; i < 40; i++)
+    for (int j = 0; j < 15; j++) {
+      float sum = 0;
+      for (int k = 0; k < 36; k++)
+        if (a[k * 40 + i] != 0) sum += a[k * 40 + i] / (b[k * 15 + j] + 2);
+      c[i * 15 + j] = sum > 1 ? sum : 1;
+    }
+}
+
 __attribute__((optnone)) int main(void) {
   enum { N = 37 };
   static double a[N * N], b[N * N], c[N * N], zeros[N * N];
@@ -51,4 +65,9 @@ __attribute__((optnone)) int main(void) {
     for (int i = 0; i < n; i++) sum = sum / 2 + c[i];
     printf("%a\n", sum);
   }
+  static float sparse[36 * 40], rows[36 * 15], out[40 * 15];
+  short_rows(sparse, NULL, out);
+  for (int i = 0; i < 36 * 40; i++) sparse[i] = i * i % 7 / 3.0f, rows[i % (36 * 15)] = i % 5;
+  short_rows(sparse, rows, out);
+  for (int i = 0; i < 40 * 15; i++) printf("%a\n", out[i]);
 }

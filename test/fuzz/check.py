@@ -33,9 +33,9 @@ class Outcome:
         return self.of_file or next(iter(self.of_seeds.values()), "")
 
 
-def attempt(command: list[str], folder: Path, seconds: int) -> tuple[str, str]:
+def attempt(command: list[str], folder: Path, seconds: int, team: int = 2) -> tuple[str, str]:
     """Returns what went wrong, if anything, and the output."""
-    threads = {"OMP_NUM_THREADS": "2", "OMP_WAIT_POLICY": "passive"}
+    threads = {"OMP_NUM_THREADS": str(team), "OMP_WAIT_POLICY": "passive"}
     try:
         done = subprocess.run(
             command, cwd=folder, capture_output=True, text=True, timeout=seconds, env=os.environ | threads
@@ -63,7 +63,7 @@ def check(source: Path, flags: list[str], harness: Path) -> Outcome:
     objects = [str(harness / "harness.o"), "reference.o", "tested.o", "-lm", "-lgomp"]
     objects += [str(harness / "containers.o"), "-lstdc++"] * (source.suffix == ".cpp")
     subprocess.run(["clang-22", *objects], cwd=folder, check=True)
-    failure, output = attempt(["./a.out"], folder, RUN_SECONDS)
+    failure, output = attempt(["./a.out"], folder, RUN_SECONDS, 3 if "-O3" in flags else 2)
     outcome = Outcome(failure and f"crash {failure}")
     outcome.new_code_ran = re.findall(r"^polly-forward: [^:]*:(\w+): the new code ran", output, re.M)
     for line in [] if failure else re.findall(r"^\d+ .*", output, re.M):

@@ -41,6 +41,7 @@ class Folds(frame.Writer):
         forms += [f"{{ {self.sum} v = {left} + {right}; {target} = v < {target} ? v : {target}; }}"]
         forms += [f"{target} += {left} > {right} ? {left} - {right} : {right} - {left};"]
         forms += [f"if ({left} > 1) {target} += {right};", f"if ({right} > 1) {target} += {left};"]
+        forms += [f"if ({left} > 1) {target} += {left} * {right};"]
         return self.pick(forms)
 
     def loop(self, counter: str, start: str, end: str) -> str:
@@ -56,6 +57,10 @@ class Folds(frame.Writer):
         ends = {"i": "n", "j": "m", "k": "p", "j + k": "m + p", "0": "1"}
         lanes = self.pick([("0", "m")] * 5 + [("i", "m"), ("0", "least(i + 1, m)"), ("1", "m")])
         steps = self.pick([("0", "p")] * 8 + [("0", "least(j, p)"), ("i", "p")])
+        if self.chance(0.12):
+            self.shapes.add("rows shorter than a vector")
+            lanes = ("0", self.pick(["7", "11", "13", "15"]))
+            self.emit(f"if (m >= {lanes[1]})")
         loops = [self.loop("i", "0", "n"), self.loop("j", *lanes), self.loop("k", *steps)]
         target = self.matrix("A", "i", "j", ends, 0.15)
         left = self.matrix("B", *self.pick([("i", "k")] * 6 + [("0", "k")]), ends)

@@ -1,0 +1,35 @@
+//===- Masks.cpp - Masks that the back end would build bit by bit ---------===//
+
+#include "polly-ext/CodeGen/Masks.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+namespace pollyforward {
+
+bool selectWholeMask(Use &Mask) {
+  auto *Old = dyn_cast<Instruction>(Mask);
+  auto *Ty = dyn_cast<FixedVectorType>(Mask->getType());
+  if (!Old || !Ty)
+    return false;
+  IRBuilder<> Builder(cast<Instruction>(Mask.getUser()));
+  Value *Condition = nullptr;
+  SmallVector<Constant *, 16> Lanes;
+  for (unsigned Lane : seq(Ty->getNumElements())) {
+    Value *Bit = findScalarElement(Old, Lane);
+    bool Used = Bit != Builder.getFalse();
+    if (!Bit || (Used && Condition && Bit != Condition))
+      return false;
+    Condition = Used ? Bit : Condition;
+    Lanes.push_back(Builder.getInt1(Used));
+  }
+  if (!Condition || all_equal(Lanes))
+    return false;
+  // Frozen, so that the false lanes do not become poison with it.
+  Mask = Builder.CreateSelect(Builder.CreateFreeze(Condition),
+                              ConstantVector::get(Lanes),
+                              Constant::getNullValue(Ty));
+  RecursivelyDeleteTriviallyDeadInstructions(Old);
+  return true;
+}
+
+} // namespace pollyforward
