@@ -121,9 +121,10 @@ Interval OverflowFinder::rangeOf(const isl::ast_expr &Expr) {
   if (Expr.isa<isl::ast_expr_id>().is_true())
     return Ranges.lookup_or(Expr.get_id().get(), Interval::around(Room));
   if (Expr.isa<isl::ast_expr_int>().is_true()) {
-    Found |= !fitsWord(Expr);
-    return Interval::of(
-        {static_cast<double>(isl_val_get_num_si(Expr.get_val().get()))});
+    if (fitsWord(Expr))
+      return Interval::of({static_cast<double>(Expr.get_val().get_num_si())});
+    Found = true;
+    return Interval::of({Room});
   }
   return combine(
       isl_ast_expr_op_get_type(Expr.get()),

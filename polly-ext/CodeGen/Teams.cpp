@@ -100,14 +100,14 @@ void LoopEmitter::emitShare(const PlanNode &Node, const Position &At,
     Range Own = partOf(Whole, Threads.Unit);
     return G.emitBranch(isFilled(Own), [&] { EmitRun(Own); });
   }
-  // A team in a loop keeps to one length, though its range shrinks.
-  Value *Length = Builder.getInt64(alignTo(Threads.Shortest, Threads.Unit));
-  if (!Node.Source->depth())
-    Length = max(Length,
-                 lengthFor(Builder, countOf(Whole),
-                           Builder.CreateMul(G.Worker.Shares,
-                                             Builder.getInt64(Threads.Parts)),
-                           Threads.Unit));
+  // A team in a loop keeps to one length, though its range shrinks. The runs
+  // still have a limit, as the range may be huge where nothing runs in it.
+  constexpr int64_t MostRuns = 1024;
+  Value *Runs = Builder.CreateMul(
+      G.Worker.Shares,
+      Builder.getInt64(Node.Source->depth() ? MostRuns : Threads.Parts));
+  Value *Length = max(Builder.getInt64(alignTo(Threads.Shortest, Threads.Unit)),
+                      lengthFor(Builder, countOf(Whole), Runs, Threads.Unit));
   Range Starts(firstRun(Whole.first, Length), Whole.second);
   G.emitBranch(isFilled(Starts), [&] {
     emitCounted(Starts, Builder.CreateNSWMul(G.Worker.Shares, Length),

@@ -6,6 +6,7 @@
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Library.h"
 #include "polly-ext/Plan/Plan.h"
+#include "polly-ext/Vectors/VectorNest.h"
 
 namespace pollyforward {
 
@@ -15,9 +16,12 @@ bool setsErrno(const TreeNode &Statement) {
 }
 
 const TreeNode &deepestIn(const TreeNode &Loop) {
-  return **max_element(Loop.Statements, [](TreeNode *A, TreeNode *B) {
-    return std::pair(A->Place.Facts->Instances, A->depth()) <
-           std::pair(B->Place.Facts->Instances, B->depth());
+  auto Rank = [](const TreeNode *Node) {
+    return std::tuple(Node->Place.Facts->Instances, Node->depth(),
+                      vectorNestAround(*Node) != nullptr);
+  };
+  return **max_element(Loop.Statements, [&](TreeNode *A, TreeNode *B) {
+    return Rank(A) < Rank(B);
   });
 }
 

@@ -8,11 +8,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Analysis/Conflicts.h"
-#include "polly-ext/Cost/Crossings.h"
 #include "polly-ext/Cost/Shares.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Plan/Team.h"
 #include "polly-ext/Support/Options.h"
+#include "polly-ext/Transform/Crossings.h"
 #include "polly-ext/Transform/Moves.h"
 #include "polly-ext/Transform/PrivateArrays.h"
 #include "polly-ext/Vectors/Blocks.h"
@@ -22,9 +22,9 @@ namespace pollyforward {
 /// A run of a loop that is shorter than this does not repay waking threads.
 constexpr double LeastCycles = 20000;
 /// Of rows that threads divide. Near the end of a share, one thread's
-/// prefetches take lines from the next. A vector nest stores each line once for
-/// many steps; other loops lose on far cores unless a share has a page.
-constexpr int64_t ShortestLaneBytes = 1024, ShortestRowBytes = 4096;
+/// prefetches take lines from the next. Where it stores to another row each
+/// time, that loses on far cores unless a share has a page.
+constexpr int64_t ShortestBytes = 1024, ShortestStreamBytes = 4096;
 /// To fetch a byte from a far core's cache, and the size from which a matrix
 /// comes from memory whoever had it last.
 constexpr double HandOverCycles = 0.25;
@@ -114,20 +114,30 @@ static double cyclesOfInstance(const TreeNode &Statement, const Model &M) {
          std::max(M.Target.VectorBytes, Facts.WidestBytes);
 }
 
-/// Whether neighbouring iterations of \p Loop store to the same lines.
-static bool storesAlong(const TreeNode &Statement, const TreeNode &Loop) {
+/// Whether a store moves with the loop at \p Level: by its last subscript if
+/// \p Along, and else by any.
+static bool storeMoves(const TreeNode &Statement, unsigned Level, bool Along) {
   return any_of(enumerate(Statement.Place.Facts->Accesses), [&](auto Each) {
     std::optional<AffineList> At = Statement.Place.subscripts(Each.index());
-    return Each.value().MA->isWrite() && At && !At->empty() &&
-           At->back().dim(Loop.depth());
+    return Each.value().MA->isWrite() &&
+           (!At || any_of(ArrayRef(*At).take_back(Along ? 1 : At->size()),
+                          [&](const Affine &One) { return One.dim(Level); }));
   });
 }
 
 static void chooseShares(Team &Threads, const TreeNode &Top, const Model &M) {
   const TreeNode &Deepest = deepestIn(Top);
+  int64_t Bytes = Deepest.Place.Facts->WidestBytes;
+  bool Fills = all_of(seq(Top.depth(), Deepest.depth()), [&](unsigned Level) {
+    return storeMoves(Deepest, Level, false);
+  });
+  // A new line is fetched, and written back.
+  double Fastest =
+      Fills ? 2 * static_cast<double>(Bytes) / Machine::StreamBytesPerCycle
+            : 0.01;
   if (!M.Forced)
-    Threads.Least = std::llround(LeastCycles /
-                                 std::max(cyclesOfInstance(Deepest, M), 0.01));
+    Threads.Least = std::llround(
+        LeastCycles / std::max(cyclesOfInstance(Deepest, M), Fastest));
   const TreeNode *Loop = Threads.loopOf(Deepest);
   const TreeNode *Nest = Loop ? vectorNestAround(*Loop) : nullptr;
   // Each run of a whole vector nest would fill its panels anew.
@@ -136,15 +146,16 @@ static void chooseShares(Team &Threads, const TreeNode &Top, const Model &M) {
     Threads.Parts = UnevenParts;
   if (!Loop)
     return;
-  int64_t Bytes = Deepest.Place.Facts->WidestBytes;
   Threads.Unit = Threads.Shortest = Nest ? Nest->Vectors->Rows : Loop->Jam;
   if (!M.Forced &&
       (Nest ? Loop->depth() == Nest->Vectors->Lane
             : Loop->Innermost || (Threads.Parts > 1 && Top.depth() &&
-                                  storesAlong(Deepest, *Loop)))) {
+                                  storeMoves(Deepest, Loop->depth(), true)))) {
     Threads.Unit = std::max<int64_t>(Machine::CacheLineBytes / Bytes, 1);
+    bool Streams = !Nest && (Loop == &Top ||
+                             storeMoves(Deepest, Loop->depth() - 1, false));
     Threads.Shortest = std::max<int64_t>(
-        (Nest ? ShortestLaneBytes : ShortestRowBytes) / Bytes, 1);
+        (Streams ? ShortestStreamBytes : ShortestBytes) / Bytes, 1);
   }
 }
 

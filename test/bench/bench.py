@@ -93,12 +93,12 @@ def build(program: Program, flags: list[str], binary: Path) -> float:
     _, status, usage = os.wait4(compiler.pid, 0)
     if status:
         sys.exit(f"bench: {config} cannot compile {program.source}")
-    libraries = [*program.libraries, *openmp]
+    libraries = [*program.libraries, *openmp] + ["-lgomp"] * config.endswith("threads")
     # An idle thread slows a program that would start none: page faults interrupt it.
-    if b"GOMP_" in target.read_bytes():
+    if config.endswith("threads") and b"GOMP_" in target.read_bytes():
         starter = str(binary.with_name("start.o"))
         subprocess.run(["clang-22", "-c", str(HERE / "start_threads.c"), "-o", starter], check=True)
-        libraries += [starter, "-lgomp"]
+        libraries.insert(0, starter)
     subprocess.run([driver, str(target), "-o", str(binary), *libraries], check=True)
     return processor_time(usage)
 

@@ -1,10 +1,11 @@
 // Rows whose length only a stride gives are priced like any others, not as if it were round.
 // RUN: %clang %s --target=x86_64-linux-gnu -march=x86-64-v3 -S -o /dev/null -mllvm -polly-forward-print-prices 2>&1 \
 // RUN:   | FileCheck %s
-// Threads divide a row only into whole pages.
+// Threads divide a row of sums from 1 KiB a share, and rows that they store to only into whole pages.
 // RUN: rm -rf %t && mkdir %t
 // RUN: %clang %s -S -o /dev/null -mllvm -polly-parallel -mllvm -polly-forward-export-plan=%t
-// RUN: grep 'shortest: *512' %t/*.plain.*
+// RUN: grep 'shortest: *128' %t/*.plain.*
+// RUN: grep 'shortest: *512' %t/*.running.*
 #include <assert.h>
 
 // CHECK: plain: gain
@@ -28,4 +29,9 @@ void strided(int n, int m, int width, const double *a, double *total) {
     }
     total[j] = sum;
   }
+}
+
+void running(int n, int m, double *a) {
+  for (int j = 0; j < m; j++)
+    for (int i = 1; i < n; i++) a[i * m + j] += a[(i - 1) * m + j];
 }

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef POLLY_EXT_COST_CROSSINGS_H
-#define POLLY_EXT_COST_CROSSINGS_H
+#ifndef POLLY_EXT_TRANSFORM_CROSSINGS_H
+#define POLLY_EXT_TRANSFORM_CROSSINGS_H
 
 #include "polly-ext/Registers/LoopTree.h"
 

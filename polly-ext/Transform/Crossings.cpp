@@ -1,6 +1,6 @@
 //===- Crossings.cpp - Matrices that threads would hand around ------------===//
 
-#include "polly-ext/Cost/Crossings.h"
+#include "polly-ext/Transform/Crossings.h"
 #include "polly-ext/Plan/Team.h"
 #include "llvm/IR/InstIterator.h"
 
