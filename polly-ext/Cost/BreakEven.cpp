@@ -31,6 +31,7 @@ constexpr double UnrolledMargin = 4, UnrolledBlockMargin = 3, BlindMargin = 8;
 /// loop's bounds, of scratch whose size is not constant, and of waking threads.
 constexpr double CheckCycles = 10, PairCycles = 3, BoundsCycles = 3,
                  ScratchCycles = 30, ThreadCycles = 3000;
+
 static double overheadOf(const LoopTree &Tree) {
   bool Allocates = any_of(Tree.Layouts, [](const ScratchLayout &Layout) {
     return !Layout.fitsStack();
@@ -41,10 +42,7 @@ static double overheadOf(const LoopTree &Tree) {
   return CheckCycles + (Tiles ? ScratchCycles : 0) +
          (PairCycles * static_cast<double>(Tree.M.MayOverlap.size())) +
          (BoundsCycles * static_cast<double>(Tree.AllLoops.size())) +
-         (Allocates ? ScratchCycles : 0) +
-         (any_of(Tree.AllLoops, std::mem_fn(&TreeNode::startsThreads))
-              ? ThreadCycles
-              : 0);
+         (Allocates ? ScratchCycles : 0);
 }
 
 static void print(StringRef Label, const NestPrice &Price) {
@@ -172,23 +170,17 @@ static double neededGain(const LoopTree &Tree, const NestPrice &Plan) {
                                                      : Machine::Margin;
 }
 
-Refusal assumeWorthwhile(LoopTree &Tree) {
+/// Unless \p Priced, the plan need only have enough work.
+static Refusal judge(LoopTree &Tree, bool Priced, double ForThreads) {
   Model &M = Tree.M;
-  if (M.Forced || !Tree.Regular || !M.Env->AsWritten ||
-      M.Env->AsWritten->Parts.empty() || M.Steps.runs(PassPhase::ImportJScop))
-    return Refusal::None;
-  // Threads and some schedules gain by what the prices do not describe. They
-  // need only have enough work.
-  bool Priced = !M.S.isOptimized() &&
-                none_of(Tree.AllLoops, std::mem_fn(&TreeNode::startsThreads));
   if (!Priced && (!BreakEven || !M.Env->Worthwhile.empty()))
     return Refusal::None;
   NestPrice Plan = Priced ? priceOf(Tree) : *M.Env->AsWritten;
   Contest Both(*M.Env->AsWritten, Plan);
   // The passes before and after an update of a row wait for it as its runs do.
   const std::optional<LoopPrice> &Main = busiest(Plan).Loop;
-  double Overhead =
-      overheadOf(Tree) + (Main && Plan.Parts.size() > 2 ? Main->Shortest : 0);
+  double Overhead = overheadOf(Tree) + ForThreads +
+                    (Main && Plan.Parts.size() > 2 ? Main->Shortest : 0);
   bool Loses = Priced && (Both.gain({}) < neededGain(Tree, Plan) ||
                           Both.losesAtAnExtreme() ||
                           (BreakEven && Both.isAlwaysShort(Overhead)));
@@ -210,6 +202,22 @@ Refusal assumeWorthwhile(LoopTree &Tree) {
   }
   append_range(M.Env->Worthwhile, Conditions);
   return Loses ? Refusal::NotFaster : Refusal::None;
+}
+
+Refusal assumeWorthwhile(LoopTree &Tree) {
+  Model &M = Tree.M;
+  if (M.Forced || !Tree.Regular || !M.Env->AsWritten ||
+      M.Env->AsWritten->Parts.empty() || M.Steps.runs(PassPhase::ImportJScop))
+    return Refusal::None;
+  // Threads and some schedules gain by what the prices do not describe.
+  if (none_of(Tree.AllLoops, std::mem_fn(&TreeNode::startsThreads)))
+    return judge(Tree, !M.S.isOptimized(), 0);
+  // A team stays on one thread at small sizes, so a plan that gains there has
+  // the limits that it would have by itself.
+  if (M.Env->Teams && !M.S.isOptimized() &&
+      judge(Tree, true, ScratchCycles) == Refusal::None)
+    return Refusal::None;
+  return judge(Tree, false, ThreadCycles);
 }
 
 } // namespace pollyforward

@@ -268,6 +268,7 @@ bool Planner::fuseFrom(std::vector<Stage> &Parts, unsigned First,
   if (!accept(Best->first, ActionKind::Fuse, Loops,
               formatv("in strips of {0}", Size)))
     return false;
+  HasNarrowStrips = true;
   *Begin = Stage::loop(Best->second.Positions, Size, {Begin, End});
   Parts.erase(Begin + 1, End);
   return true;

@@ -15,6 +15,10 @@ static cl::opt<unsigned>
 constexpr int64_t StripBytes = 16384;
 /// Rows or planes in a strip, and rows of each plane in a tile of a solid.
 constexpr int64_t StripRows = 4, PlaneRows = 24;
+/// The same where threads share each step of a tile, which then lies in the
+/// last cache: bytes of a column of a strip, at eight or more a point, and
+/// planes and rows of a solid.
+constexpr int64_t SharedColumnBytes = 2048, SharedPlanes = 32, SharedRows = 48;
 /// How far the last time step of a tile lags behind the first, for grids of
 /// one, two and more dimensions. So much more must stay in the cache.
 constexpr int64_t TileLags[] = {256, 32, 8};
@@ -101,16 +105,21 @@ void Planner::refuse(ActionKind Kind, Loop *L) {
   M.Log.record(Refused);
 }
 
-int64_t Planner::tileSize(const Traffic &Flow, unsigned Level) {
+int64_t Planner::tileSize(const Traffic &Flow, unsigned Level, bool Shared) {
   if (SweepTile)
     return SweepTile;
   unsigned Rank = Flow.GridDims.size();
   if (Level + 1 >= Rank)
     return static_cast<int64_t>(
         PowerOf2Ceil(divideCeil(StripBytes, Flow.PointBytes)));
+  int64_t Rows = Level ? PlaneRows : StripRows;
+  if (Shared)
+    Rows = Rank == 2 ? divideCeilSigned(SharedColumnBytes,
+                                        std::max<int64_t>(Flow.PointBytes, 8))
+           : Level   ? SharedRows
+                     : SharedPlanes;
   // Whole register blocks.
-  return static_cast<int64_t>(
-      alignTo(Level ? PlaneRows : StripRows, trial().Lanes));
+  return static_cast<int64_t>(alignTo(Rows, trial().Lanes));
 }
 
 int64_t Planner::stepsPerTile(unsigned Rank, int64_t Skew) const {
@@ -128,7 +137,7 @@ void Planner::visit(std::vector<Stage> &Parts, OpenEdges &Open,
       continue;
     OpenEdges Inside(Open, *Part.Linear);
     mergeNests(Part.Body, Inside, false);
-    if (M.Env->Teams || !tileInTime(Part, Open))
+    if (!tileInTime(Part, Open))
       visit(Part.Body, Inside, false);
   }
   fuseInStrips(Parts, Open);
@@ -145,13 +154,18 @@ bool Planner::run() {
   if (!Largest)
     return false;
   findTemporaries(M, Merged);
-  // Of these moves, only a temporary that vanishes gains more than threads.
-  if (M.Env->Teams && M.Env->Windows.empty()) {
+  // Threads take no single row and no window. Elsewhere they gain on grids of
+  // any size, and more than narrow strips do.
+  bool Shared = M.Env->Teams && !HasSerialTiles && M.Env->Windows.empty() &&
+                Largest->GridDims.size() > 1;
+  if (Shared && HasNarrowStrips) {
     Journaled.resize(Before);
     return false;
   }
   M.S.setScheduleTree(toSchedule(Stages));
   M.S.markAsOptimized();
+  if (Shared)
+    return true;
   if (trial().Gains)
     append_range(M.Env->Worthwhile, trial().Worthwhile);
   else if (!M.Forced && !SweepTile)

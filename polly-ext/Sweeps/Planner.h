@@ -33,8 +33,9 @@ private:
   bool accept(const Traffic &Flow, ActionKind Kind, ArrayRef<Loop *> Loops,
               const std::string &Detail);
   void refuse(ActionKind Kind, Loop *L);
-  /// The size of a tile along the axis \p Level, for \p Flow.
-  int64_t tileSize(const Traffic &Flow, unsigned Level);
+  /// The size of a tile along the axis \p Level, for \p Flow. Threads divide it
+  /// if \p Shared.
+  int64_t tileSize(const Traffic &Flow, unsigned Level, bool Shared = false);
   int64_t stepsPerTile(unsigned Rank, int64_t Skew) const;
 
   // Fusion.cpp
@@ -52,7 +53,7 @@ private:
   std::optional<Traffic> Largest;
   /// Nests outside all loops whose innermost loops have become one.
   std::vector<Stage> Merged;
-  bool OverBudget = false;
+  bool HasNarrowStrips = false, HasSerialTiles = false, OverBudget = false;
 };
 
 } // namespace pollyforward::sweeps

@@ -31,6 +31,17 @@ static bool revisitsGrid(ArrayRef<Walker> Walkers, const Row &Time,
   return any_of(Written, [&](auto *Array) { return Read.contains(Array); });
 }
 
+/// Whether the rows of \p Seed wait for each other within a step.
+static bool runsInPlace(const StatementFacts *Seed, const Row &Time,
+                        const Row &Rows, ArrayRef<Edge> Edges) {
+  Affine Step = Time.lookup(Seed), Position = Rows.lookup(Seed);
+  return any_of(Edges, [&](const Edge &E) {
+    return E.From == Seed && E.To == Seed &&
+           !provedEmpty(withDistance(withDistance(E.Pairs, Step, Step, 0, 0),
+                                     Position, Position, 1, {}));
+  });
+}
+
 bool Planner::tileInTime(Stage &Time, OpenEdges &Open) {
   std::vector<Walker> Walkers;
   for (auto [Index, Part] : enumerate(Time.Body))
@@ -69,13 +80,18 @@ bool Planner::tileInTime(Stage &Time, OpenEdges &Open) {
   if (Rank > 2)
     Across = LagsAlong(Axis(Walkers, Seed, 1));
 
+  bool Shared =
+      M.Env->Teams && proved([&] {
+        return !runsInPlace(Seed.Facts, Steps, Down->Positions, Open.list());
+      });
   int64_t Height = stepsPerTile(Rank, Down->Skew);
   if (!accept(Flow, ActionKind::TimeTile, Time.origin(),
               formatv("by {0} steps, skewed by {1}", Height, Down->Skew)))
     return false;
-  Time = Stage::loop(Down->Positions, tileSize(Flow, 0), {Time});
+  HasSerialTiles |= !Shared;
+  Time = Stage::loop(Down->Positions, tileSize(Flow, 0, Shared), {Time});
   if (Across)
-    Time = Stage::loop(Across->Positions, tileSize(Flow, 1), {Time});
+    Time = Stage::loop(Across->Positions, tileSize(Flow, 1, Shared), {Time});
   Time = Stage::loop(Steps, Height, {Time});
   return true;
 }

@@ -18,7 +18,7 @@ void unknown(void);
 
 void both_ways(PARAMETERS) {
   BY_ROWS(a[i][j] += x[i] * x[j]);
-  BY_COLUMNS(y[j] += a[i][j] * x[i]);
+  BY_COLUMNS(y[j] += a[i][n - 1 - j] * x[i]);
 }
 
 void around_a_call(PARAMETERS) {
@@ -41,5 +41,5 @@ void one_way(PARAMETERS) {
 #define SLOW(v) 1 / (1 + 1 / (2 + 1 / (3 + 1 / (4 + 1 / (5 + 1 / (v))))))
 void much_work(PARAMETERS) {
   BY_ROWS(a[i][j] = SLOW(a[i][j] + x[j]));
-  BY_COLUMNS(y[j] += SLOW(a[i][j] + x[i]));
+  BY_COLUMNS(y[j] += SLOW(a[i][n - 1 - j] + x[i]));
 }

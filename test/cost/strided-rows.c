@@ -6,6 +6,9 @@
 // RUN: %clang %s -S -o /dev/null -mllvm -polly-parallel -mllvm -polly-forward-export-plan=%t
 // RUN: grep 'shortest: *128' %t/*.plain.*
 // RUN: grep 'shortest: *512' %t/*.running.*
+// With threads, the new code has the least sizes that it has on one.
+// RUN: %clang %s -S -o /dev/null -mllvm -polly-forward-break-even -mllvm -polly-parallel -mllvm -polly-forward-print-prices 2>&1 \
+// RUN:   | grep -x '  (p_1) >= 6'
 #include <assert.h>
 
 // CHECK: plain: gain
