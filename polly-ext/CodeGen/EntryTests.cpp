@@ -2,7 +2,7 @@
 
 #include "polly-ext/CodeGen/EntryTests.h"
 #include "polly-ext/CodeGen/Finish.h"
-#include "polly-ext/Support/Interval.h"
+#include "polly-ext/Support/RealRange.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/PatternMatch.h"
@@ -27,29 +27,29 @@ class Slopes {
 public:
   Slopes(const Loop &L, const LoopInfo &LI) : L(L), LI(LI) {}
 
-  Interval of(Value *V) {
+  RealRange of(Value *V) {
     if (!V || L.isLoopInvariant(V))
-      return V ? Interval() : Unknown;
+      return V ? RealRange() : Unknown;
     if (!Known.contains(V)) {
-      Interval Result = compute(*cast<Instruction>(V));
+      RealRange Result = compute(*cast<Instruction>(V));
       Known[V] = Result;
     }
     return Known[V];
   }
 
 private:
-  Interval compute(Instruction &Inst);
-  Interval ofCounter(PHINode &Phi);
+  RealRange compute(Instruction &Inst);
+  RealRange ofCounter(PHINode &Phi);
 
-  static constexpr Interval Unknown{-1e9, 1e9};
+  static constexpr RealRange Unknown{-1e9, 1e9};
   const Loop &L;
   const LoopInfo &LI;
-  DenseMap<Value *, Interval> Known;
+  DenseMap<Value *, RealRange> Known;
 };
 
 } // namespace
 
-Interval Slopes::ofCounter(PHINode &Phi) {
+RealRange Slopes::ofCounter(PHINode &Phi) {
   if (Phi.getParent() != L.getHeader())
     return of(firstValueOf(Phi, LI));
   BinaryOperator *Next = nullptr;
@@ -62,7 +62,7 @@ Interval Slopes::ofCounter(PHINode &Phi) {
   return {By, By};
 }
 
-Interval Slopes::compute(Instruction &Inst) {
+RealRange Slopes::compute(Instruction &Inst) {
   using namespace PatternMatch;
   if (auto *Phi = dyn_cast<PHINode>(&Inst))
     return ofCounter(*Phi);
@@ -71,7 +71,7 @@ Interval Slopes::compute(Instruction &Inst) {
   if (Inst.getNumOperands() < 2)
     return Unknown;
   unsigned First = isa<SelectInst>(Inst);
-  Interval A = of(Inst.getOperand(First)), B = of(Inst.getOperand(First + 1));
+  RealRange A = of(Inst.getOperand(First)), B = of(Inst.getOperand(First + 1));
   auto *Checked = dyn_cast<WithOverflowInst>(&Inst);
   unsigned Opcode = Checked ? Checked->getBinaryOp() : Inst.getOpcode();
   const APInt *Factor = nullptr;
@@ -80,14 +80,14 @@ Interval Slopes::compute(Instruction &Inst) {
   if (Opcode == Instruction::Sub)
     return A - B;
   if (Opcode == Instruction::Mul && match(Inst.getOperand(1), m_APInt(Factor)))
-    return A * Interval::of({Factor->signedRoundToDouble()});
+    return A * RealRange::of({Factor->signedRoundToDouble()});
   if (Opcode == Instruction::Mul && (!A.size() || !B.size()))
     return A + B;
   if (isa<SelectInst, MinMaxIntrinsic>(Inst) || Opcode == Instruction::Mul ||
       match(&Inst, m_LogicalAnd()) ||
       match(&Inst, m_SpecificICmp(CmpInst::ICMP_SGE, m_Value(), m_Constant())))
     return A.hull(B);
-  return !A.size() && !B.size() ? Interval() : Unknown;
+  return !A.size() && !B.size() ? RealRange() : Unknown;
 }
 
 /// Whether one row of branches leads to \p BB, and the entry can repeat it.

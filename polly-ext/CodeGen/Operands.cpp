@@ -8,7 +8,7 @@
 #include "polly-ext/CodeGen/Operands.h"
 #include "polly-ext/Plan/Team.h"
 #include "polly-ext/Shapes/Assumptions.h"
-#include "polly-ext/Support/Interval.h"
+#include "polly-ext/Support/RealRange.h"
 
 namespace pollyforward {
 
@@ -50,14 +50,14 @@ public:
 
 private:
   void visit(const TreeNode &Node);
-  Interval rangeOf(const isl::ast_expr &Expr);
-  Interval combine(isl_ast_expr_op_type Op, ArrayRef<Interval> Args);
+  RealRange rangeOf(const isl::ast_expr &Expr);
+  RealRange combine(isl_ast_expr_op_type Op, ArrayRef<RealRange> Args);
 
   /// A builder may add a step, a lane or a divisor to what stays below this.
   static constexpr double Room = 0x1p62;
   const Model &M;
   /// For a counter: in its present loop, and in all that have its name.
-  DenseMap<isl_id *, Interval> Ranges, Widest;
+  DenseMap<isl_id *, RealRange> Ranges, Widest;
 };
 
 } // namespace
@@ -72,16 +72,16 @@ bool fitsWord(const isl::ast_expr &Expr) {
                 [&](int Arg) { return fitsWord(Expr.op_arg(Arg)); });
 }
 
-Interval OverflowFinder::combine(isl_ast_expr_op_type Op,
-                                 ArrayRef<Interval> Args) {
-  Interval A = Args.front(), B = Args.back();
+RealRange OverflowFinder::combine(isl_ast_expr_op_type Op,
+                                  ArrayRef<RealRange> Args) {
+  RealRange A = Args.front(), B = Args.back();
   switch (Op) {
   case isl_ast_expr_op_min:
-    for (Interval Each : Args)
+    for (RealRange Each : Args)
       A = {std::min(A.Least, Each.Least), std::min(A.Most, Each.Most)};
     return A;
   case isl_ast_expr_op_max:
-    for (Interval Each : Args)
+    for (RealRange Each : Args)
       A = {std::max(A.Least, Each.Least), std::max(A.Most, Each.Most)};
     return A;
   case isl_ast_expr_op_cond:
@@ -107,7 +107,7 @@ Interval OverflowFinder::combine(isl_ast_expr_op_type Op,
     return {std::floor(A.Least / B.Most), std::ceil(A.Most / B.Most)};
   case isl_ast_expr_op_pdiv_r:
   case isl_ast_expr_op_zdiv_r:
-    return Interval::around(B.size());
+    return RealRange::around(B.size());
   default:
     return {0, 1};
   }
@@ -115,16 +115,16 @@ Interval OverflowFinder::combine(isl_ast_expr_op_type Op,
   return A;
 }
 
-Interval OverflowFinder::rangeOf(const isl::ast_expr &Expr) {
+RealRange OverflowFinder::rangeOf(const isl::ast_expr &Expr) {
   if (Expr.is_null())
     return {0, 0};
   if (Expr.isa<isl::ast_expr_id>().is_true())
-    return Ranges.lookup_or(Expr.get_id().get(), Interval::around(Room));
+    return Ranges.lookup_or(Expr.get_id().get(), RealRange::around(Room));
   if (Expr.isa<isl::ast_expr_int>().is_true()) {
     if (fitsWord(Expr))
-      return Interval::of({static_cast<double>(Expr.get_val().get_num_si())});
+      return RealRange::of({static_cast<double>(Expr.get_val().get_num_si())});
     Found = true;
-    return Interval::of({Room});
+    return RealRange::of({Room});
   }
   return combine(
       isl_ast_expr_op_get_type(Expr.get()),
@@ -134,11 +134,11 @@ Interval OverflowFinder::rangeOf(const isl::ast_expr &Expr) {
 
 void OverflowFinder::visit(const TreeNode &Node) {
   if (Node.Kind == TreeNode::Loop) {
-    Interval Counter =
-        Interval::of({rangeOf(Node.Lower).Least, rangeOf(Node.Upper).Most});
+    RealRange Counter =
+        RealRange::of({rangeOf(Node.Lower).Least, rangeOf(Node.Upper).Most});
     Found |= Counter.size() > Room;
     Ranges[Node.Iterator.get()] = Counter;
-    Interval Before = Widest.lookup_or(Node.Iterator.get(), Counter);
+    RealRange Before = Widest.lookup_or(Node.Iterator.get(), Counter);
     Widest[Node.Iterator.get()] = Before.hull(Counter);
   }
   if (Node.Kind == TreeNode::If)
@@ -161,7 +161,7 @@ OverflowFinder::OverflowFinder(const LoopTree &Tree, bool Precise) : M(Tree.M) {
   for (const SCEV *Parameter : M.S.parameters()) {
     isl::id Id = M.S.getIdForParam(Parameter);
     unsigned Bits = M.S.getSE()->getSignedRange(Parameter).getMinSignedBits();
-    Interval Range = Interval::around(
+    RealRange Range = RealRange::around(
         std::ldexp(1, static_cast<int>(std::min(Bits, MaxParameterBits))));
     if (Precise) {
       isl::aff Value = isl::manage(isl_aff_param_on_domain_space_id(

@@ -6,6 +6,7 @@
 // RUN: %clang %s -DLARGE -mllvm -polly-parallel -g -c -o %t.o -mllvm -polly-forward-export-plan=%t.plans
 // RUN: grep '/128)' %t.plans/*.two_buffers.*
 // RUN: not grep '/256)' %t.plans/*.in_place.*
+// RUN: grep '/4)' %t.plans/*.sets_errno.*
 #include "check.h"
 
 // Rows of run-time length, so that the grid may be large.
@@ -37,5 +38,14 @@ KERNEL(line) {
   STEPS {
     for (int i = 1; i < n; i++) v[i] = (u[i - 1] + u[i + 1]) / 2;
     for (int i = 1; i < n; i++) u[i] = (v[i - 1] + v[i + 1]) / 2;
+  }
+}
+
+// Only the caller's thread may do that, so the strips stay narrow.
+KERNEL(sets_errno) {
+  GRIDS;
+  STEPS {
+    INTERIOR b[i][j] = __builtin_sqrt(AROUND(a));
+    INTERIOR a[i][j] = AROUND(b);
   }
 }
