@@ -39,9 +39,22 @@ PanelSpace::PanelSpace(Generator &G, const TreeNode &Top) {
   Value *Most = Clamp(Builder.CreateUDiv(Number(Nest.Depth), Inner));
   Steps = Cover(Outer, Cover(Outer, Most));
   Value *All = Times(Steps, Inner);
+  // Each thread of a team fills a panel, whose new pages cost about a cycle a
+  // byte. So a small nest takes fewer blocks side by side: one for so many
+  // instances.
+  constexpr int64_t InstancesForBlock = 1 << 26, FewBlocks = 2;
+  Value *Across = Number(Nest.Across);
+  if (Nest.Row && Nest.hasPanels() && Top.Threads) {
+    Value *Work =
+        Times(Times(Likely(*Nest.Row), Likely(Nest.Lane)), Times(Outer, Inner));
+    Across = Clamp(
+        Builder.CreateBinaryIntrinsic(Intrinsic::smax, Number(FewBlocks),
+                                      Cover(Work, Number(InstancesForBlock))),
+        Across);
+  }
   // A shallow tile is so much the wider.
   Groups = Clamp(
-      Builder.CreateUDiv(Number(int64_t{Nest.Across} * Nest.Depth), All),
+      Builder.CreateUDiv(Builder.CreateMul(Across, Number(Nest.Depth)), All),
       Cover(Likely(Nest.Lane), Number(int64_t{Nest.Vectors} * Nest.Width)));
   auto Lines = [&](Value *Count, const Panel &Layout) -> Value * {
     constexpr int64_t Line = Machine::CacheLineBytes;
