@@ -107,6 +107,11 @@ Versions separateVersions(Function &Draft, Function &Original, size_t Nests) {
       !(Early.possible() && hasShortCalls(Original, Early.areInLoops())))
     return {};
   Versions Result{copyOf(Original, Draft.getName() + ".original")};
+  // Short calls jump here, and their time should not depend on what lies
+  // before.
+  if (!Original.hasOptSize())
+    Result.Old->setAlignment(std::max(Original.getAlign().valueOrOne(),
+                                      Align(Machine::CacheLineBytes)));
   Ways.leadTo(*Result.Old);
   if (Ways.coverAllChecks())
     keepLeftOversShort(Draft);

@@ -26,6 +26,7 @@
 // RUN: clang -O3 -Xclang -disable-llvm-passes -c -emit-llvm %S/Inputs/twice.c -o %t.2.bc
 // RUN: llvm-link %t.1.bc %t.2.bc -o %t.bc
 // RUN: %clang -mllvm -polly-forward-break-even=true %t.bc -o %t && %t
+// RUN: %clang %s -mllvm -polly-forward-break-even -S -emit-llvm -o - | grep "^define.*\.original(.* align 64"
 #include <stdio.h>
 
 #define COLUMNS(n, m)                                                          \
