@@ -54,7 +54,9 @@ std::optional<LeastProduct> avoidRoundRows(const LoopPrice &Source,
       return std::nullopt;
     return LeastProduct{{*Pitch - Affine::constant(Element)}, 1, Page};
   }
-  // Fewer lanes suffer less, and only where the second cache is crowded too.
+  // Fewer lanes of wide elements suffer less, and only where the second cache
+  // is crowded too.
+  Overfull |= Element <= 2;
   constexpr double OverfullLoss = 8, FullLoss = 2.2;
   if (Gain >= (Overfull ? OverfullLoss : FullLoss))
     return std::nullopt;

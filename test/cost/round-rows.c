@@ -4,6 +4,7 @@
 // RUN: rm -rf %t.plans && mkdir %t.plans
 // RUN: %clang %s -march=znver4 -mllvm -polly-forward-break-even=true -c -o %t.o -mllvm -polly-forward-export-plan=%t.plans
 // RUN: cat %t.plans/* | grep 'least: 17, period: 2048'
+// RUN: grep 'least: 17, period: 4096' %t.plans/*.scan.*
 // RUN: %clang %s -march=znver4 -c -o %t.again.o -mllvm -polly-forward-import-plan=%t.plans
 // RUN: cmp %t.o %t.again.o
 // RUN: %same %{on} | grep 'nest optimised'
@@ -22,6 +23,14 @@ __attribute__((noinline)) void warp(int n, int m, const float *cost, float *best
       float corner = best[(i - 1) * m + j - 1], side = up < left ? up : left;
       best[i * m + j] = (corner < side ? corner : side) + cost[i * m + j];
     }
+}
+
+// Eight rows of two arrays do at a whole page, as each line of shorts is fetched 32 times.
+void scan(int n, int m, const short *a, short *c) {
+  for (int i = 0; i < n; i++) {
+    short sum = 0;
+    for (int j = 0; j < m; j++) c[i * m + j] = sum += a[i * m + j];
+  }
 }
 
 __attribute__((optnone)) int main(void) {
