@@ -20,7 +20,8 @@ from nests import Nest, Shape
 HERE = Path(__file__).resolve().parent
 FLAGS = ["-O3", "-ffp-contract=off", "-fPIC", "-shared", "-nostartfiles"]
 NESTS_IN_FILE = 20
-ROUNDS = 5
+# A branch predictor may need hundreds of calls to learn the data.
+ROUNDS, ROUNDS_AGAIN = 5, 100
 SIDES = ("plain.so", "changed.so")
 # The four places of a function in a cache line, and then as many of each in a page.
 PADDINGS = (range(0, 64, 16), range(0, 4096, 208))
@@ -89,7 +90,9 @@ def build(nests: list[Nest], flags: list[str], output: Path) -> None:
     run(["clang-22", *FLAGS, *flags, "-xc", "-", "-o", str(output)], "".join(map(Nest.source, nests)))
 
 
-def time_cases(cases: list[Case], folder: Path, sides: tuple[str, str] = SIDES) -> list[tuple[float, float]]:
+def time_cases(
+    cases: list[Case], folder: Path, sides: tuple[str, str] = SIDES, rounds: int = ROUNDS
+) -> list[tuple[float, float]]:
     """The seconds of a call on each side."""
     lines = [
         f"{case.nest.name} {CODES[case.nest.type]} {case.shape.data} "
@@ -97,7 +100,7 @@ def time_cases(cases: list[Case], folder: Path, sides: tuple[str, str] = SIDES) 
         for case in cases
     ]
     command = [str(folder / name) for name in ("timer", *sides)]
-    rows = run([*command, str(ROUNDS)], "".join(lines)).splitlines()
+    rows = run([*command, str(rounds)], "".join(lines)).splitlines()
     times = []
     for case, row in zip(cases, rows, strict=True):
         plain, changed, same = map(float, row.split())
@@ -117,7 +120,7 @@ def time_again(cases: list[Case], plain: list[str], ours: list[str], folder: Pat
         build(nests, plain + place, folder / "plain.so")
         build(nests, ours + place, folder / "changed.so")
         # What one process leaves in the predictor can slow the next several times, so the best counts.
-        runs = [[min(both) for both in time_cases(cases, folder, (side, side))] for side in 2 * SIDES]
+        runs = [list(map(min, time_cases(cases, folder, (side, side), ROUNDS_AGAIN))) for side in 2 * SIDES]
         rounds.append([(min(times[0::2]), min(times[1::2])) for times in zip(*runs)])
     for case, times in zip(cases, zip(*rounds)):
         case.speed = statistics.geometric_mean(before / after for before, after in times)
