@@ -69,6 +69,8 @@ struct Environment {
   /// Otherwise the order is made for them, and every free loop gets them. Teams
   /// may also serve the part of a nest that sets no errno.
   bool Teams = false;
+  /// Whether a search for the loop order has moved a loop inward.
+  bool Interchanged = false;
   /// Statements that only fold a value into an element of the array with an
   /// associative and commutative integer operation. Their instances may meet
   /// there in any order, though not at the same time.

@@ -128,6 +128,7 @@ bool ScheduleBuilder::admit(std::vector<Nest> &Nests) {
       if (!Admit(ActionKind::Interchange, Origin,
                  N.isInnermost() ? "to be the innermost" : "inward"))
         return false;
+      M.Env->Interchanged = true;
       if (N.isInnermost() && A.depth() == M.S.getMaxLoopDepth() &&
           !M.Env->InLanes.contains(A.Facts->Stmt))
         Worthwhile.push_back(

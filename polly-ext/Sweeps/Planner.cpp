@@ -83,11 +83,7 @@ bool Planner::accept(const Traffic &Flow, ActionKind Kind,
   if (trial().Gains && Flow.GridDims.size() == 1 && !SweepTile)
     return false;
   // Less traffic does not make up for a new loop order that is not faster.
-  if (!trial().Gains && !SweepTile &&
-      any_of(M.Log.current().Actions, [](const ActionRecord &Each) {
-        return Each.Kind == ActionKind::Interchange &&
-               Each.Why == Refusal::None;
-      }))
+  if (Interchanged && !trial().Gains && !SweepTile)
     return false;
   if (!counterAllows(Kind))
     return false;

@@ -16,7 +16,7 @@ namespace pollyforward::sweeps {
 
 class Planner {
 public:
-  explicit Planner(Model &M) : M(M) {}
+  Planner(Model &M, bool Interchanged) : M(M), Interchanged(Interchanged) {}
 
   /// Returns whether it changed the SCoP's schedule.
   bool run();
@@ -48,6 +48,7 @@ private:
   bool tileInTime(Stage &Time, OpenEdges &Open);
 
   Model &M;
+  bool Interchanged;
   std::optional<Trial> Ordinary;
   /// The move with the most traffic, whose grid the run-time check measures.
   std::optional<Traffic> Largest;

@@ -17,11 +17,12 @@ bool scheduleSweeps(Model &M) {
     return false;
   RowOrder Rows(M);
   chooseLoopOrder(M);
+  bool Interchanged = M.Env->Interchanged;
   // A vector nest has tiles of its own.
   if (!M.Env->InLanes.empty() || Rows.replaceIfFaster() || !M.Reordered)
     return true;
   distributeMaxima(M);
-  Planner(M).run();
+  Planner(M, Interchanged).run();
   return true;
 }
 

@@ -1,5 +1,8 @@
 // With constant sizes LLVM does more for the source, and no test at run time protects a plan.
 // RUN: %clang %s --target=x86_64-linux-gnu -march=znver4 -S -o %t.s -g -Rpass{,-missed}=polly-forward 2>&1 | FileCheck %s
+// Asking for remarks changes no decision.
+// RUN: %clang %s --target=x86_64-linux-gnu -march=znver4 -S -o %t.quiet.s -g
+// RUN: cmp %t.s %t.quiet.s
 
 // It puts vectors of narrow elements together from a column.
 void assembled(const short *restrict a, const short *restrict b, short *restrict c) {
