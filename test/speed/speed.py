@@ -120,7 +120,8 @@ def time_again(cases: list[Case], plain: list[str], ours: list[str], folder: Pat
         build(nests, plain + place, folder / "plain.so")
         build(nests, ours + place, folder / "changed.so")
         # What one process leaves in the predictor can slow the next several times, so the best counts.
-        runs = [list(map(min, time_cases(cases, folder, (side, side), ROUNDS_AGAIN))) for side in 2 * SIDES]
+        timed = (time_cases(cases, folder, (side, side), ROUNDS_AGAIN) for side in 2 * SIDES)
+        runs = [[min(both) for both in each] for each in timed]
         rounds.append([(min(times[0::2]), min(times[1::2])) for times in zip(*runs)])
     for case, times in zip(cases, zip(*rounds)):
         case.speed = statistics.geometric_mean(before / after for before, after in times)
