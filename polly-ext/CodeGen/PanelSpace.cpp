@@ -65,10 +65,10 @@ PanelSpace::PanelSpace(Generator &G, const TreeNode &Top) {
                           Number(Line - 1)),
         -Line);
   };
-  RowBytes = Lines(All, Nest.ForRows);
   // A transposing fill writes a vector's worth of steps at a time.
-  GroupBytes =
-      Lines(Clamp(Builder.CreateAdd(All, Number(Nest.Width))), Nest.ForLanes);
+  Value *Slots = Clamp(Builder.CreateAdd(All, Number(Nest.Width)));
+  RowBytes = Lines(Slots, Nest.ForRows);
+  GroupBytes = Lines(Slots, Nest.ForLanes);
   Bytes = Builder.CreateAdd(RowBytes, Builder.CreateMul(Groups, GroupBytes));
 }
 

@@ -1,64 +1,19 @@
-//===- VectorNests.cpp - Emitting the tiles and panels of a vector nest ---===//
+//===- VectorNests.cpp - Emitting the tiles of a vector nest --------------===//
 //
 //   for each tile of lanes, and then of steps: fill the lanes' panel
 //     for each block of rows: fill the rows' panel
 //       for each block of vectors: take it through the tile's steps
 //
 // Where a block of vectors is not whole in every row, they go one by one, under
-// masks. A panel is filled only with what some instance reads.
+// masks.
 //
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/CodeGen/PanelSpace.h"
-#include "polly-ext/CodeGen/VectorBlocks.h"
+#include "polly-ext/CodeGen/VectorEmitter.h"
 #include "polly-ext/Plan/Team.h"
 
 namespace pollyforward {
-
-class VectorEmitter : BlockEmitter {
-public:
-  VectorEmitter(Generator &G, const TreeNode &Top, const Position &Outside)
-      : BlockEmitter(G, Top, Outside), LaneLoop(*Statement.Loops[Nest.Lane]) {}
-
-  void emit();
-
-private:
-  /// A tile, and the panels for it.
-  struct Tile {
-    Range Lanes, Steps;
-    Value *LanePanel = nullptr, *GroupBytes = nullptr, *RowPanel = nullptr;
-  };
-
-  void emitFewRows(Range Rows);
-  void emitOwnTiles(Range Rows, Range Lanes);
-  /// A block of rows begins every \p Stride rows.
-  void emitTiles(Range Rows, Value *Stride, Range Lanes);
-  void emitRows(const Tile &Now, Value *First, Value *Last);
-  void fillLanePanel(const Tile &Now);
-  void fillTransposed(const Tile &Now, const Block &Column);
-  void fillRowPanel(const Tile &Now, Block Rows);
-  void pairUp(Value *Slots, const Panel &Layout, Range Steps);
-  /// Visits the vectors that meet \p Some lanes of the tile: whole blocks of
-  /// them within \p All, if given, and the others one by one.
-  void forEachColumn(const Tile &Now, const Block &Rows, Range Some,
-                     std::optional<Range> All,
-                     function_ref<void(Block &)> Visit);
-  void forEachTile(Range Whole, Value *Size, function_ref<void(Range)> Body);
-
-  Range lanesOf(Value *Row);
-  Range hull(Range A, Range B) {
-    return {min(A.first, B.first), max(A.second, B.second)};
-  }
-  bool isTriangular() const { return !Nest.hasPlainLanes(LaneLoop); }
-  Block firstBlock() const {
-    Block B;
-    B.At = Start;
-    B.Along = Nest.Lane;
-    return B;
-  }
-
-  const TreeNode &LaneLoop;
-};
 
 LoopEmitter::Range VectorEmitter::lanesOf(Value *Row) {
   Position At = Start;
@@ -120,105 +75,6 @@ void VectorEmitter::forEachColumn(const Tile &Now, const Block &Rows,
           Visit(Whole);
         },
         OneByOne);
-  });
-}
-
-/// Swaps the two off-diagonal quarters of squares of each size.
-static void transpose(IRBuilderBase &Builder, MutableArrayRef<Value *> Square) {
-  int Size = static_cast<int>(Square.size());
-  for (int Half = Size / 2; Half; Half /= 2) {
-    SmallVector<int> Upper, Lower;
-    for (int Lane : seq(Size)) {
-      Upper.push_back(Lane & Half ? Size + Lane - Half : Lane);
-      Lower.push_back(Upper.back() + Half);
-    }
-    for (int Row : seq(Size))
-      if (!(Row & Half)) {
-        Value *A = Square[Row], *B = Square[Row + Half];
-        Square[Row] = Builder.CreateShuffleVector(A, B, Upper);
-        Square[Row + Half] = Builder.CreateShuffleVector(A, B, Lower);
-      }
-  }
-}
-
-/// Steps past the end of the innermost loop fill slots that later steps fill
-/// again, or that lie beyond the last.
-void VectorEmitter::fillTransposed(const Tile &Now, const Block &Column) {
-  Block B = firstBlock();
-  B.Down = Nest.Lane;
-  B.Rows.clear();
-  for (unsigned Lane : seq(Nest.Width))
-    B.Rows.push_back(
-        min(plus(Column.At.Counters[Nest.Lane], Lane), Now.Lanes.second));
-  B.Along = Nest.Steps.back();
-  B.Valid = {StepRanges.size() > 1 ? StepRanges.back() : Now.Steps};
-  forEachStep(B, Now.Steps, Nest.Width, [&](Value *Number) {
-    for (unsigned Index : make_first_range(Nest.ForLanes.Offsets)) {
-      auto Square = map_to_vector(seq(Nest.Width), [&](unsigned Row) {
-        return vectorOf(B, Index, Row, 0);
-      });
-      transpose(Builder, Square);
-      Block Slot = Column;
-      Slot.LaneSlots = slotsAt(Column.LaneSlots, Number, Nest.ForLanes);
-      for (Value *Lanes : Square) {
-        fillSlot(Slot, Index, 0, Lanes);
-        Slot.LaneSlots = slotsAt(Slot.LaneSlots, number(1), Nest.ForLanes);
-      }
-    }
-  });
-}
-
-void VectorEmitter::fillLanePanel(const Tile &Now) {
-  Block Steps = firstBlock();
-  Steps.Valid = {Now.Lanes};
-  VectorNest::Fill How = Nest.fillOfLanes(G.M);
-  if (How == VectorNest::Transposed)
-    return forEachColumn(Now, Steps, Now.Lanes, std::nullopt,
-                         [&](Block &Column) { fillTransposed(Now, Column); });
-  forEachStep(Steps, Now.Steps, 1, [&](Value *Number) {
-    Tile Step = Now;
-    Step.LanePanel = slotsAt(Now.LanePanel, Number, Nest.ForLanes);
-    forEachColumn(
-        Step, Steps, Now.Lanes,
-        How == VectorNest::Straight ? std::optional(Now.Lanes) : std::nullopt,
-        [&](Block &Slots) {
-          Block Source = Slots;
-          Source.LaneSlots = nullptr;
-          for (auto [Index, Offset] : Nest.ForLanes.Offsets)
-            for (unsigned Vector : seq(Slots.Vectors))
-              fillSlot(Slots, Index, Vector, valueOf(Source, Index, 0, Vector));
-        });
-  });
-}
-
-void VectorEmitter::fillRowPanel(const Tile &Now, Block Rows) {
-  Rows.Along.reset();
-  forEachStep(Rows, Now.Steps, 1, [&](Value *Number) {
-    Block Slots;
-    Slots.RowSlots = slotsAt(Now.RowPanel, Number, Nest.ForRows);
-    for (auto [Index, Offset] : Nest.ForRows.Offsets)
-      for (unsigned Row : seq(Nest.Rows))
-        fillSlot(Slots, Index, Row, valueOf(Rows, Index, Row, 0));
-  });
-}
-
-/// In place. An odd step at the end is paired with zero. A slot that was not
-/// filled is not used either.
-void VectorEmitter::pairUp(Value *Slots, const Panel &Layout, Range Steps) {
-  Value *Last = plus(stepsIn(Steps), -1);
-  Type *Ty = FixedVectorType::get(Builder.getInt32Ty(), Layout.StepBytes / 4);
-  Align Known =
-      commonAlignment(Align(Machine::CacheLineBytes), Layout.StepBytes);
-  emitPlain({number(0), Last}, number(2), [&](Value *Even) {
-    auto Load = [&](Value *Step) {
-      return Builder.CreateAlignedLoad(Ty, slotsAt(Slots, Step, Layout), Known);
-    };
-    Value *Low = Builder.CreateAnd(Load(Even), UINT16_MAX);
-    Value *High = Builder.CreateShl(Load(min(plus(Even, 1), Last)), 16);
-    Value *Both = Builder.CreateOr(Low, High);
-    Both = Builder.CreateSelect(Builder.CreateICmpEQ(Even, Last), Low, Both);
-    Builder.CreateAlignedStore(
-        Both, slotsAt(Slots, Builder.CreateLShr(Even, 1), Layout), Known);
   });
 }
 

@@ -88,15 +88,36 @@ bool VectorNest::sumsAlongLanes(const Model &M) const {
   });
 }
 
+/// The shuffles of a wider square are too much code.
+constexpr unsigned MaxSquare = 16;
+
 VectorNest::Fill VectorNest::fillOfLanes(const Model &M) const {
-  // The shuffles of a wider square are too much code.
-  constexpr unsigned MaxSquare = 16;
   auto IsPacked = [&](const FoldTerm &T) {
     return T.Kind == FoldTerm::Read && Packed[T.Index] && byLane(T);
   };
   if (readsAlong(Lane, M, IsPacked))
     return Straight;
   return Width <= MaxSquare && readsAlong(Steps.back(), M, IsPacked)
+             ? Transposed
+             : Gathered;
+}
+
+VectorNest::Fill VectorNest::fillOfRows(const Model &M) const {
+  auto IsPacked = [&](const FoldTerm &T) {
+    return T.Kind == FoldTerm::Read && Packed[T.Index] && !byLane(T);
+  };
+  if (Rows < 4)
+    return Gathered;
+  if (readsAlong(*Row, M, IsPacked))
+    return Straight;
+  // Without masks, a vector along the steps would be loaded lane by lane.
+  bool Masks = all_of(make_filter_range(Body.Terms, IsPacked), [&](auto &T) {
+    return M.Target.TTI.isLegalMaskedLoad(
+        FixedVectorType::get(T.Source->getType(), Width), Align(1), 0);
+  });
+  const TripCount *Inner = Counts[Steps.back()].get();
+  return Masks && Width <= MaxSquare && (!Inner || Inner->usual() >= Width) &&
+                 readsAlong(Steps.back(), M, IsPacked)
              ? Transposed
              : Gathered;
 }

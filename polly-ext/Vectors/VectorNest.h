@@ -75,10 +75,11 @@ struct VectorNest {
   /// Whether \p Loop is that of the lanes, and the same for all rows.
   bool hasPlainLanes(const TreeNode &Loop) const;
   bool sumsAlongLanes(const Model &M) const;
-  /// How the lanes' panel is filled: from vectors along the lanes, from vectors
+  /// How a panel is filled: from vectors along its lanes or rows, from vectors
   /// along the steps, or element by element.
   enum Fill : uint8_t { Straight, Transposed, Gathered };
   Fill fillOfLanes(const Model &M) const;
+  Fill fillOfRows(const Model &M) const;
   /// Whether the steps read panels only.
   bool stepsOnPanels() const;
   /// Whether all that it does is to add, to a 32-bit sum, the product of a term
