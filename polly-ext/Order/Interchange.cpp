@@ -103,7 +103,9 @@ Choice Search::arrangeComponent(const Group &Component,
     return Components[Key] = Best;
   if (Choice Split = splitInterior(Component, Best, Open); !Split.Nests.empty())
     return Components[Key] = Split;
-  for (const Group &Loop : Legal)
+  // Inner loops first: a sum that could wait for its own tile then goes along
+  // with the steps, beside those of other rows.
+  for (const Group &Loop : reverse(Legal))
     if (Choice Tiled = tileSteps(Loop, Best, Open); !Tiled.Nests.empty())
       return Components[Key] = Tiled;
   return Components[Key] = Best;

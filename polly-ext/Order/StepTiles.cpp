@@ -94,7 +94,6 @@ isl::set Divided::inPhase(unsigned Phase, const isl::aff &Start) const {
                        : from(coordinate(Dim), Start, 0));
 }
 
-/// Leaves out those that the others imply, so that each phase is convex.
 void Divided::findTies(LoopMask Points) {
   const isl::set &Domain = A->Facts->Domain;
   isl::aff Step = coordinate(InLoop.Dims.back());
@@ -105,12 +104,6 @@ void Divided::findTies(LoopMask Points) {
       Ties.push_back({Dim, true});
     else if (provedSubset(Domain, from(Step, coordinate(Dim), 0)))
       Ties.push_back({Dim, false});
-  }
-  for (size_t Index : reverse(seq(Ties.size()))) {
-    SmallVector<Tie, 2> Others = Ties;
-    Others.erase(Others.begin() + Index);
-    if (provedSubset(beyond(Others, anyStart()), beyond(Ties, anyStart())))
-      Ties = Others;
   }
 }
 

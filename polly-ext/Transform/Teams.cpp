@@ -90,12 +90,15 @@ static bool isFree(const TreeNode &Top, ArrayRef<const TreeNode *> Divided,
 }
 
 /// The outermost free loops that are likely to have two shares.
-static Loops findDivision(const TreeNode &Top, Arrays &Private, Model &M) {
+static Loops findDivision(const TreeNode &Top, Arrays &Private,
+                          LoopTree &Tree) {
+  Model &M = Tree.M;
   const TreeNode &Deepest = deepestIn(Top);
   for (const TreeNode *Loop : drop_begin(Deepest.Loops, Top.depth())) {
     SharedCount Count = countAt(Deepest.Place, Loop->depth());
     if (!Count || Count->usual() < 2 * int64_t{Loop->Jam} ||
-        (Loop->Innermost && Count->Triangular))
+        (Loop->Innermost && Count->Triangular &&
+         !isBesideVectorNest(Deepest, Tree)))
       continue;
     if (Loops Divided = loopsOver(Top, Loop->origin());
         !Divided.empty() && isFree(Top, Divided, Private, M))
@@ -194,7 +197,7 @@ Outcome moves::teams(LoopTree &Tree) {
       continue;
     Budget Limit(M.S.getIslCtx(), options::stepBudget());
     Arrays Private;
-    Loops Divided = Top->Vectors ? Loops() : findDivision(*Top, Private, M);
+    Loops Divided = Top->Vectors ? Loops() : findDivision(*Top, Private, Tree);
     if (Divided.empty() && !Top->Vectors)
       continue;
     auto Threads = std::make_shared<Team>(*Top, Divided, M);
