@@ -127,10 +127,12 @@ private:
     const TreeNode *Loop = nullptr;
     const Position *At = nullptr;
     function_ref<void(const Position &)> Body;
-    /// In a team: which share of how many, and its counters.
+    /// In a team: which share of how many.
     Value *Share = nullptr, *Shares = nullptr;
-    Value *First = nullptr, *Last = nullptr;
   } Worker;
+  /// The loops that run only some of their iterations here: the first and the
+  /// last. For the columns of a wave, they are those of its tile's first row.
+  SmallDenseMap<const TreeNode *, std::pair<Value *, Value *>> Limits;
   Registers *Active = nullptr;
   MapVector<const ScopArrayInfo *, ArrayHandle> Arrays;
   DenseMap<const ScratchLayout *, ArrayHandle> Storage;

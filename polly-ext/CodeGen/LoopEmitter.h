@@ -22,14 +22,35 @@ private:
   void emitSpan(const PlanNode &Span, const Position &At);
   void emitPeel(const PlanNode &Peel, const Position &At, Range Common);
   void emitLoop(const PlanNode &Loop, const Position &At, Range Iterations);
-  void usePrivateArrays(const TreeNode &Top, const Position &At);
-  void emitShare(const PlanNode &Node, const Position &At, Range Whole);
-  void emitTeam(const PlanNode &Node, const Position &At);
-  Value *hasWorkFor(const Team &Threads);
   void emitVectors(const TreeNode &Top, const Position &At);
   void forEachLane(const Position &At, function_ref<void(Position &)> Body);
   Range commonRange(const PlanNode &Span, const Position &At);
   SmallVector<Metadata *> hintsFor(const PlanNode &Loop, MDNode *Independent);
+
+  // Teams.cpp
+  void emitTeam(const PlanNode &Node, const Position &At);
+  void emitAroundPivot(const PlanNode &Node, const Position &At, Value *Pays,
+                       function_ref<void(Range)> OnThreads);
+  /// Calls \p Body for a worker, with what \p Inputs are there.
+  void startTeam(const TreeNode &Top, const Position &At, Value *Shares,
+                 ArrayRef<Value *> Inputs,
+                 function_ref<void(const Position &, ArrayRef<Value *>)> Body);
+  void emitShare(const PlanNode &Node, const Position &At, Range Whole,
+                 Range Side);
+  void usePrivateArrays(const TreeNode &Top, const Position &At);
+  /// About how many instances the team has, up to \p Most.
+  Value *workOf(const Team &Threads, int64_t Most);
+  /// The least multiple of \p Unit of which \p Parts cover a positive \p Count.
+  Value *lengthFor(Value *Count, Value *Parts, int64_t Unit);
+  /// \p Run, without a limit where \p IsFirst or \p IsLast.
+  Range opened(Range Run, Value *IsFirst, Value *IsLast);
+
+  // Waves.cpp
+  void claimPages(const TreeNode &Top, const Position &At, Value *Wanted);
+  void emitWaves(const PlanNode &Node, const Position &At, Value *Shares,
+                 Range Columns);
+  /// For the lane that was bound last.
+  Range limitsOf(const TreeNode &Loop);
 
 protected:
   void emitCounted(Range Iterations, Value *Step, ArrayRef<Metadata *> Hints,
@@ -55,6 +76,9 @@ protected:
   }
   Value *countOf(Range R) {
     return plus(Builder.CreateNSWSub(R.second, R.first), 1);
+  }
+  Range runFrom(Value *First, Value *Length) {
+    return {First, plus(Builder.CreateNSWAdd(First, Length), -1)};
   }
   Value *isFilled(Range R) { return Builder.CreateICmpSLE(R.first, R.second); }
   Range common(Range A, Range B) {

@@ -124,9 +124,8 @@ LoopEmitter::Range LoopEmitter::boundsOf(const TreeNode &Loop) {
   Value *First = G.evaluate(Loop.Lower), *Last = G.evaluate(Loop.Upper);
   if (Loop.Exclusive)
     Last = Builder.CreateNSWSub(Last, Builder.getInt64(1));
-  if (G.Worker.Share && is_contained(G.Worker.Loop->Threads->Divided, &Loop))
-    return {max(First, G.Worker.First), min(Last, G.Worker.Last)};
-  return {First, Last};
+  return G.Limits.contains(&Loop) ? common({First, Last}, limitsOf(Loop))
+                                  : Range(First, Last);
 }
 
 SmallVector<Metadata *> LoopEmitter::hintsFor(const PlanNode &Loop,

@@ -14,8 +14,9 @@
 
 namespace pollyforward {
 
-/// No sum or product of counters and shares below these overflows.
-constexpr int64_t Far = int64_t{1} << 40, Unlimited = int64_t{1} << 62;
+/// No sum or product of shares and counters below Far overflows. Unlimited lies
+/// beyond all counters, also if a slant has moved it.
+constexpr int64_t Far = int64_t{1} << 40, Unlimited = int64_t{3} << 61;
 
 /// for (Share = 0; Share < Shares; ++Share)
 static isl::ast_node loopOver(const isl::id &Share, const isl::id &Shares) {
@@ -28,30 +29,26 @@ static isl::ast_node loopOver(const isl::id &Share, const isl::id &Shares) {
       .node_from_schedule_map(Each);
 }
 
-Value *LoopEmitter::hasWorkFor(const Team &Threads) {
-  Value *Least = Builder.getInt64(divideCeil(Threads.Least, Threads.Fixed));
-  Value *Work = min(Builder.getInt64(1), Least);
+Value *LoopEmitter::workOf(const Team &Threads, int64_t Most) {
+  Value *Work = Builder.getInt64(std::min(Threads.Fixed, Most));
   for (const TripCount *Count : Threads.Counts)
-    Work = min(Builder.CreateMul(Work, G.likelyTrips(Count)), Least);
-  return Builder.CreateICmpEQ(Work, Least);
+    Work = min(Builder.CreateMul(Work, G.likelyTrips(Count)),
+               Builder.getInt64(Most));
+  return Work;
 }
 
 void LoopEmitter::usePrivateArrays(const TreeNode &Top, const Position &At) {
   for (const ScratchLayout &Copy : Top.Threads->Private) {
     G.bind(At, Lane(At.Loops.size()));
     Value *End = plus(G.evaluate(Top.Upper), Top.Exclusive ? -1 : 0);
-    Value *HasLast =
-        Builder.CreateAnd(Builder.CreateICmpSLE(G.Worker.First, End),
-                          Builder.CreateICmpSLE(End, G.Worker.Last));
+    Value *HasLast = isFilled(common(G.Limits[&Top], {End, End}));
     Generator::Shared &Base = G.Arrays[Copy.Array].Base;
     Base = G.publish(Builder.CreateSelect(HasLast, G.fetch(Base),
                                           G.ownCopy(G.Storage[&Copy])));
   }
 }
 
-/// The least multiple of \p Unit of which \p Parts cover a positive \p Count.
-static Value *lengthFor(IRBuilderBase &Builder, Value *Count, Value *Parts,
-                        int64_t Unit) {
+Value *LoopEmitter::lengthFor(Value *Count, Value *Parts, int64_t Unit) {
   Value *One = Builder.getInt64(1), *Block = Builder.getInt64(Unit);
   Value *Whole = Builder.CreateUDiv(Builder.CreateSub(Count, One),
                                     Builder.CreateMul(Parts, Block));
@@ -59,11 +56,17 @@ static Value *lengthFor(IRBuilderBase &Builder, Value *Count, Value *Parts,
 }
 
 LoopEmitter::Range LoopEmitter::partOf(Range Whole, int64_t Unit) {
-  Value *Length = lengthFor(Builder, countOf(Whole), G.Worker.Shares, Unit);
+  Value *Length = lengthFor(countOf(Whole), G.Worker.Shares, Unit);
   Value *First = Builder.CreateNSWAdd(
       Whole.first, Builder.CreateNSWMul(G.Worker.Share, Length));
-  return {First,
-          min(plus(Builder.CreateNSWAdd(First, Length), -1), Whole.second)};
+  return {First, min(runFrom(First, Length).second, Whole.second)};
+}
+
+LoopEmitter::Range LoopEmitter::opened(Range Run, Value *IsFirst,
+                                       Value *IsLast) {
+  return {
+      Builder.CreateSelect(IsFirst, Builder.getInt64(-Unlimited), Run.first),
+      Builder.CreateSelect(IsLast, Builder.getInt64(Unlimited), Run.second)};
 }
 
 /// The turn goes by the counters, so that a run stays with its share if \p
@@ -78,17 +81,16 @@ Value *LoopEmitter::firstRun(Value *First, Value *Length) {
 }
 
 /// The runs of all shares cover \p Whole, which is not empty, once. Those at
-/// its ends also take what lies beyond them.
+/// its ends also take what lies beyond them. Of all that, \p Side runs.
 void LoopEmitter::emitShare(const PlanNode &Node, const Position &At,
-                            Range Whole) {
+                            Range Whole, Range Side) {
   const Team &Threads = *Node.Source->Threads;
   auto EmitRun = [&](Range Run) {
-    auto Open = [&](Value *Own, Value *End, int64_t Beyond) {
-      return Builder.CreateSelect(Builder.CreateICmpEQ(Own, End),
-                                  Builder.getInt64(Beyond), Own);
-    };
-    G.Worker.First = Open(Run.first, Whole.first, -Unlimited);
-    G.Worker.Last = Open(Run.second, Whole.second, Unlimited);
+    Run = opened(Run, Builder.CreateICmpEQ(Run.first, Whole.first),
+                 Builder.CreateICmpSGE(Run.second, Whole.second));
+    Run = common(Run, Side);
+    for (const TreeNode *Loop : Threads.Divided)
+      G.Limits[Loop] = Run;
     auto Shared = G.Arrays;
     usePrivateArrays(*Node.Source, At);
     emit(Node.Children.front(), At);
@@ -107,16 +109,59 @@ void LoopEmitter::emitShare(const PlanNode &Node, const Position &At,
       G.Worker.Shares,
       Builder.getInt64(Node.Source->depth() ? MostRuns : Threads.Parts));
   Value *Length = max(Builder.getInt64(alignTo(Threads.Shortest, Threads.Unit)),
-                      lengthFor(Builder, countOf(Whole), Runs, Threads.Unit));
+                      lengthFor(countOf(Whole), Runs, Threads.Unit));
   Range Starts(firstRun(Whole.first, Length), Whole.second);
   G.emitBranch(isFilled(Starts), [&] {
     emitCounted(Starts, Builder.CreateNSWMul(G.Worker.Shares, Length),
-                hint("llvm.loop.unroll.disable"), [&](Value *First) {
-                  EmitRun(
-                      {First, min(plus(Builder.CreateNSWAdd(First, Length), -1),
-                                  Whole.second)});
-                });
+                hint("llvm.loop.unroll.disable"),
+                [&](Value *First) { EmitRun(runFrom(First, Length)); });
   });
+}
+
+void LoopEmitter::startTeam(
+    const TreeNode &Top, const Position &At, Value *Shares,
+    ArrayRef<Value *> Inputs,
+    function_ref<void(const Position &, ArrayRef<Value *>)> Body) {
+  auto Known = G.IDToValue;
+  auto Passed = map_to_vector(Inputs, [&](Value *V) { return G.publish(V); });
+  // Never a constant, so that it has a name.
+  Generator::Shared Count = G.publish(Builder.Insert(new FreezeInst(Shares)));
+  isl::id Share = isl::id::alloc(G.S.getIslCtx(), "share", &G);
+  G.outline(Top, loopOver(Share, Count.Name), At, [&](const Position &Inside) {
+    G.Worker.Share = G.IDToValue[Share.get()];
+    G.Worker.Shares = G.fetch(Count);
+    Body(Inside, map_to_vector(Passed, [&](auto &V) { return G.fetch(V); }));
+  });
+  giveSharesInOrder(*G.getParallelSubfunctions().back());
+  G.IDToValue = Known;
+  G.Limits.clear();
+}
+
+/// Three turns: before the pivot, at it, and after it. The code for one thread
+/// takes the second, or all iterations in one turn.
+void LoopEmitter::emitAroundPivot(const PlanNode &Node, const Position &At,
+                                  Value *Pays,
+                                  function_ref<void(Range)> OnThreads) {
+  const TreeNode &Top = *Node.Source;
+  Value *Pivot = At.Counters[Top.Threads->Pivot->depth()];
+  Value *Ends = Builder.CreateZExt(Pays, Builder.getInt64Ty());
+  Value *Alone = Builder.CreateNot(Pays);
+  emitCounted({Builder.CreateNeg(Ends), Ends}, Builder.getInt64(1),
+              hint("llvm.loop.unroll.disable"), [&](Value *Turn) {
+                Value *Next = Builder.CreateNSWAdd(Pivot, Turn);
+                G.emitBranch(
+                    Builder.CreateIsNotNull(Turn),
+                    [&] {
+                      Value *Before = Builder.CreateIsNeg(Turn);
+                      OnThreads(opened({Next, Next}, Before,
+                                       Builder.CreateNot(Before)));
+                    },
+                    [&] {
+                      G.Limits[&Top] = opened({Pivot, Pivot}, Alone, Alone);
+                      emit(Node.Children.front(), At);
+                      G.Limits.clear();
+                    });
+              });
 }
 
 void LoopEmitter::emitTeam(const PlanNode &Node, const Position &At) {
@@ -136,25 +181,24 @@ void LoopEmitter::emitTeam(const PlanNode &Node, const Position &At) {
     Shares = min(Shares,
                  Builder.CreateUDiv(countOf(Whole), Number(Threads.Shortest)));
   }
-  auto OnThreads = [&] {
-    auto Known = G.IDToValue;
-    Generator::Shared First = G.publish(Whole.first);
-    Generator::Shared Last = G.publish(Whole.second);
-    // Never a constant, so that it has a name.
-    Generator::Shared Count = G.publish(Builder.Insert(new FreezeInst(Shares)));
-    isl::id Share = isl::id::alloc(G.S.getIslCtx(), "share", &G);
-    G.outline(Top, loopOver(Share, Count.Name), At,
-              [&](const Position &Inside) {
-                G.Worker.Share = G.IDToValue[Share.get()];
-                G.Worker.Shares = G.fetch(Count);
-                emitShare(Node, Inside, {G.fetch(First), G.fetch(Last)});
+  if (Threads.Slant)
+    return emitWaves(Node, At, Shares, Whole);
+  auto OnThreads = [&](Range Side) {
+    startTeam(Top, At, Shares,
+              {Whole.first, Whole.second, Side.first, Side.second},
+              [&](const Position &Inside, ArrayRef<Value *> In) {
+                emitShare(Node, Inside, {In[0], In[1]}, {In[2], In[3]});
               });
-    giveSharesInOrder(*G.getParallelSubfunctions().back());
-    G.IDToValue = Known;
   };
-  G.emitBranch(Builder.CreateAnd(Builder.CreateICmpSGT(Shares, Number(1)),
-                                 hasWorkFor(Threads)),
-               OnThreads, [&] { emit(Node.Children.front(), At); });
+  Value *Pays =
+      Builder.CreateAnd(Builder.CreateICmpSGT(Shares, Number(1)),
+                        Builder.CreateICmpEQ(workOf(Threads, Threads.Least),
+                                             Number(Threads.Least)));
+  if (Threads.Pivot)
+    return emitAroundPivot(Node, At, Pays, OnThreads);
+  G.emitBranch(
+      Pays, [&] { OnThreads({Number(-Unlimited), Number(Unlimited)}); },
+      [&] { emit(Node.Children.front(), At); });
 }
 
 } // namespace pollyforward

@@ -26,8 +26,7 @@ LoopEmitter::Range VectorEmitter::lanesOf(Value *Row) {
 void VectorEmitter::forEachTile(Range Whole, Value *Size,
                                 function_ref<void(Range)> Body) {
   emitPlain(Whole, Size, [&](Value *First) {
-    Body({First,
-          min(plus(Builder.CreateNSWAdd(First, Size), -1), Whole.second)});
+    Body({First, min(runFrom(First, Size).second, Whole.second)});
   });
 }
 

@@ -232,6 +232,10 @@ void Printer::printThreads() {
                     "parts: {4}, least: {5}",
                     label(Loop), Labels(Threads->Divided), Threads->Unit,
                     Threads->Shortest, Threads->Parts, Threads->Least);
+      if (Threads->Pivot)
+        OS << ", pivot: " << label(Threads->Pivot);
+      if (Threads->Slant)
+        OS << ", slant: " << *Threads->Slant;
       if (!Threads->Private.empty()) {
         OS << ", private: [";
         interleaveComma(Threads->Private, OS, [&](const ScratchLayout &Copy) {

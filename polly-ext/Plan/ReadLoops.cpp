@@ -40,7 +40,7 @@ void PlanReader::readThreads(LoopTree &Tree) {
 void PlanReader::readTeams(LoopTree &Tree) {
   for (const Item &Entry : File.list(File.root(), "teams")) {
     File.allowKeys(Entry, {"loop", "divide", "unit", "shortest", "parts",
-                           "least", "private"});
+                           "least", "pivot", "slant", "private"});
     if (!(M.Env->Threads || M.Env->Teams) || !Tree.Regular)
       File.fail(Entry, NoThreads);
     TreeNode *Top = loop(Entry, File.word(File.entry(Entry, "loop")), Tree);
@@ -72,6 +72,10 @@ void PlanReader::readTeams(LoopTree &Tree) {
     Threads->Shortest = File.number(Entry, "shortest", 1, 1 << 20, 1);
     Threads->Parts = File.number(Entry, "parts", 1, 64, 1);
     Threads->Least = File.number(Entry, "least", 0, 1 << 30, 0);
+    if (const Item *Pivot = Entry.find("pivot"))
+      Threads->Pivot = loop(*Pivot, File.word(*Pivot), Tree);
+    if (const Item *Slant = Entry.find("slant"))
+      Threads->Slant = File.number(*Slant, 0, 64);
     Lines[Threads.get()] = Entry.Line;
     Top->Threads = Threads;
   }

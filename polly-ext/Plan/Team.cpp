@@ -10,8 +10,24 @@
 
 namespace pollyforward {
 
-bool setsErrno(const TreeNode &Statement) {
-  return any_of(instructionsOf(*Statement.Place.Facts->Stmt),
+bool hasFormOfWaves(const TreeNode &Top, unsigned Slant, const LoopTree &Tree) {
+  const TreeNode &Columns = *Top.Children.front();
+  auto IsPlain = [](const TreeNode &Loop) {
+    return Loop.Kind == TreeNode::Loop && Loop.Step == 1 && Loop.HasRemainder;
+  };
+  // A slant gives each lane bounds of its own, for which skewed ones have
+  // peels.
+  return IsPlain(Top) && !Top.Vectors && IsPlain(Columns) &&
+         (!Slant || Top.Jam == 1 || (Top.Skew && Columns.Innermost)) &&
+         // Other rows run between the parts of one, and would use its buffer.
+         none_of(Tree.Layouts, [&](const ScratchLayout &Buffer) {
+           return is_contained(Buffer.Scope, &Top) &&
+                  !is_contained(Buffer.Scope, &Columns);
+         });
+}
+
+bool setsErrno(const StatementFacts &Statement) {
+  return any_of(instructionsOf(*Statement.Stmt),
                 [](Instruction *Inst) { return maySetErrno(*Inst); });
 }
 

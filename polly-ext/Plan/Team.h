@@ -8,6 +8,9 @@
 // Of a private array, each share has a copy that starts undefined. Only the one
 // with the last iteration uses the array itself.
 //
+// Where the iterations are not free, the team starts several times: before and
+// after a pivot, or once for each wave of tiles.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef POLLY_EXT_PLAN_TEAM_H
@@ -39,6 +42,14 @@ struct Team {
   SmallVector<const TreeNode *, 4> Divided;
   /// Each has one axis, which is its only subscript. Top alone is divided then.
   std::vector<ScratchLayout> Private;
+  /// A loop further out. Top alone is divided, and its iteration with the same
+  /// counter runs by itself, between those before and those after.
+  const TreeNode *Pivot = nullptr;
+  /// For a wavefront. Top gives its rows, and its body, the divided loop, its
+  /// columns. The edges of a tile lie so many columns further left in each row.
+  /// Unit is then of a tile's rows, Shortest of its columns, and Least of a
+  /// tile.
+  std::optional<unsigned> Slant;
   /// A share has a multiple of Unit iterations, and at least Shortest.
   int64_t Unit = 1, Shortest = 1;
   /// If above one, a share is so many runs, dealt in turn. In a loop or a
@@ -61,8 +72,12 @@ bool canHaveCopies(const ScopArrayInfo *Array, const Model &M);
 /// { [Scope, Counter] } at which the emitted loop ends.
 isl::set lastIterationOf(const TreeNode &Loop, const Model &M);
 
+/// Whether \p Top and its body can be the rows and the columns of tiles, if the
+/// dependences allow.
+bool hasFormOfWaves(const TreeNode &Top, unsigned Slant, const LoopTree &Tree);
+
 /// If so, only the caller's thread may run it.
-bool setsErrno(const TreeNode &Statement);
+bool setsErrno(const StatementFacts &Statement);
 
 /// The statement by which the work of \p Loop is counted.
 const TreeNode &deepestIn(const TreeNode &Loop);

@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "polly-ext/Model/Library.h"
+#include "polly-ext/Plan/Team.h"
 #include "polly-ext/Sweeps/Planner.h"
 
 namespace pollyforward::sweeps {
@@ -82,10 +82,7 @@ bool Planner::tileInTime(Stage &Time, OpenEdges &Open) {
     Across = LagsAlong(Axis(Walkers, Seed, 1));
 
   bool Shared =
-      M.Env->Teams &&
-      none_of(instructionsOf(*Seed.Facts->Stmt),
-              [](Instruction *Inst) { return maySetErrno(*Inst); }) &&
-      proved([&] {
+      M.Env->Teams && !setsErrno(*Seed.Facts) && proved([&] {
         return !runsInPlace(Seed.Facts, Steps, Down->Positions, Open.list());
       });
   int64_t Height = stepsPerTile(Rank, Down->Skew);

@@ -4,6 +4,7 @@
 // free: no two of its iterations touch one element, one of them writing. The
 // order, the jams and the registers stay what they are for one thread. A work
 // array that each iteration fills anew is no obstacle: the shares get copies.
+// A nest that is left without threads may get them in turns.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,6 +16,7 @@
 #include "polly-ext/Transform/Crossings.h"
 #include "polly-ext/Transform/Moves.h"
 #include "polly-ext/Transform/PrivateArrays.h"
+#include "polly-ext/Transform/Turns.h"
 #include "polly-ext/Vectors/Blocks.h"
 
 namespace pollyforward {
@@ -35,6 +37,13 @@ constexpr int64_t UnevenParts = 16;
 /// Of the work in a loop, what must be on threads that start anew in each of
 /// its iterations. The rest would fetch their results from other cores.
 constexpr double LeastShare = 0.7;
+
+/// On far cores, two starts and the pivot's row take as long as so many least
+/// runs would save.
+constexpr int64_t PivotRuns = 10;
+/// Of a wave's tile. The rows at its edges pass between cores, which takes as
+/// long as the work on so many others.
+constexpr unsigned TileSide = 64;
 
 using Loops = SmallVector<const TreeNode *, 4>;
 
@@ -170,7 +179,7 @@ static bool mayStartAt(const TreeNode &Top, const Model &M) {
                  }) &&
          all_of(Top.Statements, [&](const TreeNode *Statement) {
            return none_of(Statement->Loops, std::mem_fn(&TreeNode::Parallel)) &&
-                  !setsErrno(*Statement) &&
+                  !setsErrno(*Statement->Place.Facts) &&
                   none_of(Statement->Place.Facts->Accesses,
                           [&](const AccessFacts &Access) {
                             return M.Env->Windows.lookup(Access.Array);
@@ -188,49 +197,96 @@ static bool leavesLittle(const TreeNode &Outer, const SiteShares &Shares) {
   return Shared >= LeastShare * All;
 }
 
+static std::shared_ptr<Team> teamAtOnce(TreeNode &Top, LoopTree &Tree) {
+  Arrays Private;
+  Loops Divided = Top.Vectors ? Loops() : findDivision(Top, Private, Tree);
+  if (Divided.empty() && !Top.Vectors)
+    return nullptr;
+  auto Threads = std::make_shared<Team>(Top, Divided, Tree.M);
+  chooseShares(*Threads, Top, Tree.M);
+  return all_of(Private,
+                [&](const ScopArrayInfo *Array) {
+                  return Threads->makePrivate(Top, Array, Tree.M);
+                })
+             ? Threads
+             : nullptr;
+}
+
+static std::shared_ptr<Team> teamInTurns(TreeNode &Top, LoopTree &Tree) {
+  if (any_of(Top.Statements, [](const TreeNode *Statement) {
+        return any_of(Statement->Loops, std::mem_fn(&TreeNode::startsThreads));
+      }))
+    return nullptr;
+  const TreeNode &Deepest = deepestIn(Top);
+  auto IsEven = [&](unsigned Level) {
+    SharedCount Count =
+        Level < Deepest.depth() ? countAt(Deepest.Place, Level) : nullptr;
+    return Count && !Count->Triangular &&
+           Count->usual() >= 2 * int64_t{Deepest.Loops[Level]->Jam};
+  };
+  std::shared_ptr<Team> Threads;
+  auto Divide = [&](const TreeNode *Loop) {
+    Threads = std::make_shared<Team>(Top, Loop, Tree.M);
+    chooseShares(*Threads, Top, Tree.M);
+  };
+  if (const TreeNode *Pivot =
+          IsEven(Top.depth()) && Top.Step == 1 ? findPivot(Top) : nullptr) {
+    Divide(&Top);
+    Threads->Pivot = Pivot;
+    Threads->Least *= PivotRuns;
+    // So each side has some of every share.
+    Threads->Parts = UnevenParts;
+  } else if (auto Slant = IsEven(Top.depth() + 1) ? findSlant(Top, Tree)
+                                                  : std::nullopt) {
+    Divide(Top.Children.front().get());
+    Threads->Slant = Slant;
+    Threads->Unit = Top.Jam;
+    if (Threads->Divided.front()->Innermost && !Tree.M.Forced)
+      Threads->Unit = Threads->Shortest =
+          static_cast<int64_t>(alignTo(TileSide, Top.Jam));
+  }
+  return Threads;
+}
+
+/// Withdraws the team at \p Top unless it pays beside the others.
+static void review(TreeNode &Top, LoopTree &Tree, const SiteShares &Shares) {
+  Model &M = Tree.M;
+  Team &Threads = *Top.Threads;
+  if (int64_t Bytes = M.Forced ? 0 : bytesHandedOver(Top, Tree);
+      cyclesOfInstance(deepestIn(Top), M) <
+      HandOverCycles * static_cast<double>(Bytes))
+    Threads.Least = UncachedBytes / Bytes;
+  const TreeNode *Named = Top.Vectors ? &Top : Threads.loopOf(deepestIn(Top));
+  auto Action = ForwardingAction::onLoop(ActionKind::Parallel, Named->origin());
+  Action.Detail = Threads.Slant             ? "as a wavefront"
+                  : Threads.Pivot           ? "on each side of a pivot"
+                  : Threads.Private.empty() ? ""
+                                            : "with private work arrays";
+  if (Top.depth() && !M.Forced && !leavesLittle(*Top.Loops.back(), Shares)) {
+    Action.Why = Refusal::NotFaster;
+    M.Log.record(Action);
+  }
+  if (Action.refused() || !M.Log.admit(Action))
+    Top.Threads.reset();
+}
+
 Outcome moves::teams(LoopTree &Tree) {
   Model &M = Tree.M;
   if (!M.Env->Teams || !Tree.Regular)
     return {};
-  for (TreeNode *Top : Tree.AllLoops) {
-    if (!mayStartAt(*Top, M))
-      continue;
-    Budget Limit(M.S.getIslCtx(), options::stepBudget());
-    Arrays Private;
-    Loops Divided = Top->Vectors ? Loops() : findDivision(*Top, Private, Tree);
-    if (Divided.empty() && !Top->Vectors)
-      continue;
-    auto Threads = std::make_shared<Team>(*Top, Divided, M);
-    chooseShares(*Threads, *Top, M);
-    if (all_of(Private,
-               [&](const ScopArrayInfo *Array) {
-                 return Threads->makePrivate(*Top, Array, M);
-               }) &&
-        !Limit.exceeded() && Threads->isComplete())
-      Top->Threads = Threads;
-  }
-  SiteShares Shares(Tree);
-  for (TreeNode *Top : Tree.AllLoops) {
-    if (!Top->Threads)
-      continue;
-    if (int64_t Bytes = M.Forced ? 0 : bytesHandedOver(*Top, Tree);
-        cyclesOfInstance(deepestIn(*Top), M) <
-        HandOverCycles * static_cast<double>(Bytes))
-      Top->Threads->Least = UncachedBytes / Bytes;
-    const TreeNode *Named =
-        Top->Vectors ? Top : Top->Threads->loopOf(deepestIn(*Top));
-    auto Action =
-        ForwardingAction::onLoop(ActionKind::Parallel, Named->origin());
-    if (!Top->Threads->Private.empty())
-      Action.Detail = "with private work arrays";
-    if (Top->depth() && !M.Forced &&
-        !leavesLittle(*Top->Loops.back(), Shares)) {
-      Action.Why = Refusal::NotFaster;
-      M.Log.record(Action);
+  for (auto *Find : {teamAtOnce, teamInTurns})
+    for (TreeNode *Top : Tree.AllLoops) {
+      if (!mayStartAt(*Top, M))
+        continue;
+      Budget Limit(M.S.getIslCtx(), options::stepBudget());
+      if (std::shared_ptr<Team> Threads = Find(*Top, Tree);
+          Threads && !Limit.exceeded() && Threads->isComplete())
+        Top->Threads = Threads;
     }
-    if (Action.refused() || !M.Log.admit(Action))
-      Top->Threads.reset();
-  }
+  SiteShares Shares(Tree);
+  for (TreeNode *Top : Tree.AllLoops)
+    if (Top->Threads)
+      review(*Top, Tree, Shares);
   return {};
 }
 

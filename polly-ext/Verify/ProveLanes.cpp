@@ -248,7 +248,7 @@ Executed NodeProof::visit(const PlanNode &Node, Jams Around) {
           return Outer->Jam > 1;
         }))
       P.refute(Source.Threads.get(), "threads cannot start in lanes");
-    proveTeam(P, Source);
+    proveTeam(P, Tree, Source);
     return visit(Node.Children.front(), Around);
   case PlanNode::Threads:
     proveThreads(Source, Around);

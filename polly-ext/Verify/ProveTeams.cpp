@@ -4,6 +4,10 @@
 // for any first and last iteration, unless it relies on having no remainder. So
 // the shares may run at once if instances that meet have the same counter.
 //
+// The sides of a pivot keep their order, so only pairs on one side count. Waves
+// keep that of two rows unless the later one lies left of the earlier one's
+// edge; within a row they go from left to right.
+//
 // Copies of an array do as well if each iteration reads only what it has
 // written, and the last one, which has the array, overwrites what any writes.
 //
@@ -33,7 +37,7 @@ static void proveDivisible(Prover &P, const Team &Threads, const TreeNode &Top,
   }
   if (Found != 1 && !(Top.Vectors && Threads.Divided.empty()))
     P.refute(Statement, 0, &Threads, ", but not in one divided loop");
-  if (setsErrno(Statement))
+  if (setsErrno(*Statement.Place.Facts))
     P.refute(Statement, 0, &Threads,
              ", and may set the errno of another thread");
   for (auto [Index, Access] : enumerate(Statement.Place.Facts->Accesses))
@@ -64,7 +68,7 @@ static void provePrivate(Prover &P, const TreeNode &Top,
                          const ScratchLayout &Copy) {
   const Team &Threads = *Top.Threads;
   if (Threads.Divided.size() != 1 || Threads.Divided.front() != &Top ||
-      !canHaveCopies(Copy.Array, P.M))
+      Threads.Pivot || !canHaveCopies(Copy.Array, P.M))
     return P.refute(&Threads, "only threads that divide the loop at which they "
                               "start can have private arrays");
   SmallVector<std::pair<const TreeNode *, unsigned>> Uses;
@@ -119,8 +123,38 @@ static void provePrivate(Prover &P, const TreeNode &Top,
   }
 }
 
-void proveTeam(Prover &P, const TreeNode &Top) {
+/// Of \p Pairs, those in which \p Y may run at the same time as \p X or, in
+/// waves, before it.
+static Pieces racesOf(const TreeNode &Top, const TreeNode &From,
+                      const TreeNode &To, const Polyhedron &Pairs,
+                      const Runs &X, const Runs &Y) {
   const Team &Threads = *Top.Threads;
+  Affine Mine = X.place(Threads.loopOf(From)->depth());
+  Affine Theirs = Y.place(Threads.loopOf(To)->depth());
+  if (Threads.Slant) {
+    Affine Above = X.place(Top.depth()), Below = Y.place(Top.depth());
+    return {Pairs.whereLess(Above, Below)
+                .whereLess(Theirs + (Below - Above) * *Threads.Slant, Mine)};
+  }
+  Polyhedron Apart = Pairs.whereLess(Mine, Theirs);
+  if (!Threads.Pivot)
+    return {Apart};
+  Affine Pivot = X.place(Threads.Pivot->depth());
+  return {Apart.whereLess(Theirs, Pivot), Apart.whereLess(Pivot, Mine)};
+}
+
+void proveTeam(Prover &P, const LoopTree &Tree, const TreeNode &Top) {
+  const Team &Threads = *Top.Threads;
+  auto DividesOnly = [&](const TreeNode *Loop) {
+    return Threads.Divided.size() == 1 && Threads.Divided.front() == Loop;
+  };
+  if (Threads.Pivot &&
+      !(DividesOnly(&Top) && is_contained(Top.Loops, Threads.Pivot)))
+    P.refute(&Threads, "a pivot lies around the loop at which threads start, "
+                       "and they divide that one");
+  if (Threads.Slant && !(DividesOnly(Top.Children.front().get()) &&
+                         hasFormOfWaves(Top, *Threads.Slant, Tree)))
+    P.refute(&Threads, "these loops cannot be the rows and columns of waves");
   for (const TreeNode *Statement : Top.Statements)
     proveDivisible(P, Threads, Top, *Statement);
   for (const ScratchLayout &Copy : Threads.Private)
@@ -132,12 +166,11 @@ void proveTeam(Prover &P, const TreeNode &Top) {
                               Polyhedron &Pairs, const Runs &X, const Runs &Y) {
     if (Threads.isPrivate(X.Access->Array))
       return;
-    P.forbid(Pairs.whereLess(X.place(Threads.loopOf(From)->depth()),
-                             Y.place(Threads.loopOf(To)->depth())),
-             &Threads, [&](const Point &At) {
-               return P.describe(Y, At) + " while, on another thread, " +
-                      P.describe(X, At);
-             });
+    for (const Polyhedron &Race : racesOf(Top, From, To, Pairs, X, Y))
+      P.forbid(Race, &Threads, [&](const Point &At) {
+        return P.describe(Y, At) + " while, on another thread, " +
+               P.describe(X, At);
+      });
   });
 }
 

@@ -116,7 +116,7 @@ void proveRegisters(Prover &P, const PlanNode &Span, const PlanNode &Loop,
 void proveVectors(Prover &P, const LoopTree &Tree, const TreeNode &Top);
 
 // ProveTeams.cpp
-void proveTeam(Prover &P, const TreeNode &Top);
+void proveTeam(Prover &P, const LoopTree &Tree, const TreeNode &Top);
 
 // ProveBuffers.cpp
 void proveBuffers(Prover &P, const LoopTree &Tree);

@@ -1,4 +1,4 @@
-"""Random nests for vector lanes, panels, tiles of steps, and calls that leave their loop.
+"""Random nests for vector lanes, panels, tiles of steps, threads in turns, and calls that leave their loop.
 
 Some differ from those in one detail: an operand that the nest writes, steps that follow
 the lanes, a second value for errno.
@@ -10,6 +10,8 @@ import frame
 PRODUCTS = [(0, 3, 2), (3, 0, 2), (3, 2, 0), (1, 1, 1), (2, 70, 9), (7, 17, 5), (19, 67, 21), (9, 33, 270)]
 PRODUCTS += [(197, 9, 4), (8, 64, 16), (5, 530, 3)]
 TRIANGLES = [(0, 0), (1, 1), (5, 9), (48, 3), (49, 17), (59, 34), (99, 5)]
+# Past a few blocks of rows and tiles of columns.
+GRIDS = [(0, 9, 1), (9, 0, 1), (6, 7, 2), (23, 19, 3), (41, 150, 2), (70, 75, 1), (140, 12, 2)]
 
 
 class Folds(frame.Writer):
@@ -48,6 +50,10 @@ class Folds(frame.Writer):
         if self.chance(0.06):
             return f"for (int {counter} = {end} - 1; {counter} >= {start}; {counter}--)"
         return f"for (int {counter} = {start}; {counter} < {end}; {counter}++)"
+
+    def let_sums_wrap(self) -> None:
+        if not self.floating:
+            self.sum, self.elements = "unsigned", ["unsigned"] * 4
 
     def product(self) -> None:
         self.shapes.add("products")
@@ -89,8 +95,7 @@ class Folds(frame.Writer):
 
     def triangle(self) -> None:
         self.shapes.add("factorisations")
-        if not self.floating:
-            self.sum, self.elements = "unsigned", ["unsigned"] * 4
+        self.let_sums_wrap()
         small = " * 0.0078125f" * self.floating
 
         def a(row: str, column: str) -> str:
@@ -159,6 +164,39 @@ class Folds(frame.Writer):
         self.emit(f"{self.at('A', 'i', 'j')} = {result};")
         self.emit("}")
 
+    def recurrence(self) -> None:
+        self.shapes.add("wavefronts")
+        self.let_sums_wrap()
+        self.lengths = ["m + 4"] * 4
+        row = self.pick(["i"] * 6 + ["1"])
+        places = [(f"{row} - 1", "j"), (row, "j - 1")]
+        places += [(f"{row} + {self.pick([-1, -1, 0, 1])}", f"j + {self.pick([-2, -1, 0, 1, 2, 3])}")
+                   for _ in range(self.pick([0, 1, 1, 2, 3]))]
+        places += [self.pick([(f"{row} - 1", "m"), (row, "0"), ("0", "j"), ("0", "0")])] * self.chance(0.2)
+        value = " + ".join(self.at("A", *place) for place in places)
+        guard = self.pick([""] * 6 + [f"if ({self.at('C', 'i', 'j')} > 1) ", "if (j != i) ", "if (j > 4) "])
+        body = f"{guard}{self.at('A', row, 'j')} = ({value} + {self.at('B', 'i', 'j')} + v) / 7;"
+        inner = self.pick(["", "", "", f"for (int u = 0; u < 3 + p; u++) v += {self.at('D', 'u', 'j')};"])
+        after = self.pick(["", "", f"{self.at('C', 'i', 'j')} = {self.at('A', row, 'j')} / 2;"])
+        start = f"{self.sum} v = {self.at('D', 'i', '0')};"
+        before, each = self.pick([("", start)] * 4 + [(start, ""), (start, "v = v / 2 + 1;")])
+        self.emit(self.loop("t", "0", "p") * self.chance(0.3))
+        self.emit(f"{self.loop('i', '2', 'n')} {{ {before}")
+        self.emit(f"{self.loop('j', '2', 'm')} {{ {each} {inner} {body} {after} }} }}")
+
+    def pivoted(self) -> None:
+        self.shapes.add("pivots")
+        self.let_sums_wrap()
+        self.lengths = ["n + 1"] * 4
+        row, column = (self.pick(["k"] * 8 + ["k + 1", "0"]) for _ in "ij")
+        first = self.pick("001")
+        loops = [self.loop("i", first, "n"), self.loop("j", first, "n")]
+        left, right, target = self.at("A", "i", column), self.at("A", row, "j"), self.at("A", "i", "j")
+        mean = f"{target} = ({target} + {left} + {right}) / 4 + 1;"
+        least = f"if ({left} + {right} < {target}) {target} = {left} + {right};"
+        steps = self.loop("k", first, self.pick(["n", "n", "least(m, n)"]))
+        self.emit(f"{steps} {' '.join(self.shuffled(loops))} {self.pick([mean, mean, least])}")
+
     def normalise(self) -> None:
         self.shapes.add("repeated calls")
         self.sum = self.pick(frame.FLOATS)
@@ -174,8 +212,8 @@ class Folds(frame.Writer):
 
 def kernel(seed: int) -> frame.Kernel:
     nest = Folds(seed)
-    rare = [nest.normalise, nest.work_array]
-    write = nest.pick([nest.product] * 7 + [nest.triangle, nest.bordered] * 2 + rare)
+    rare = [nest.normalise, nest.work_array, nest.pivoted]
+    write = nest.pick([nest.product] * 7 + [nest.triangle, nest.bordered, nest.recurrence] * 2 + rare)
     write()
     overlap = nest.chance(0.3)
     lines = [f"int {name}_row = {length};" for name, length in zip("ABCD", nest.lengths)]
@@ -184,6 +222,8 @@ def kernel(seed: int) -> frame.Kernel:
         pointer = f"*{'restrict ' * (not overlap)}{name}"
         parameters.append(f"{element} {pointer if nest.flat else f'({pointer})[most({length}, 1)]'}")
     cases: list[tuple[int, ...]] = [*TRIANGLES] if write == nest.triangle else [*PRODUCTS]
+    if write in (nest.recurrence, nest.pivoted):
+        cases = [*GRIDS]
     arguments = "n, m, p, a[0], a[1], a[2], a[3]"
     body = lines * nest.flat + nest.lines
     signature = ", ".join(parameters)

@@ -30,7 +30,7 @@ FAMILIES = [
     Family("deep", spelled.deep_kernel, 1),
     Family("long", spelled.long_kernel, 1),
     Family("sweeps", sweeps.kernel, 3),
-    Family("folds", folds.kernel, 2),
+    Family("folds", folds.kernel, 3),
 ]
 
 

@@ -38,8 +38,9 @@ class Tally:
                     self.totals["SCoPs generated"] += len(kept)
                     for part in [*kept, function["preparation"]]:
                         self.actions.update(action["kind"] for action in part["actions"])
-                        if any("private" in action["detail"] for action in part["actions"]):
-                            self.totals["SCoPs with private arrays"] += 1
+                        for action in part["actions"]:
+                            if action["kind"] == "parallel" and action["detail"]:
+                                self.totals[f"teams {action['detail']}"] += 1
         return optimised, refuted
 
     def print(self) -> None:

@@ -35,7 +35,7 @@ KERNEL(parallel_loop_moved_inward) {
 // CHECK-NOT: :[[@LINE+2]]:{{.*}} run in parallel
 KERNEL(both_loops_carry) {
   for (int i = 1; i < n; i++)
-    for (int j = 1; j < m; j++) A[i][j] = (A[i - 1][j] + A[i][j - 1]) / 2;
+    for (int j = 1; j < m; j++) A[i][j] = (A[i - 1][m - 1] + A[i][j - 1]) / 2;
 }
 
 // Two parallel loops share one small scratch array.

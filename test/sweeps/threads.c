@@ -27,8 +27,7 @@ KERNEL(two_buffers) {
 // Each row waits for the one before.
 KERNEL(in_place) {
   GRIDS;
-  // CHECK: :[[@LINE+2]]:{{.*}} jammed
-  // CHECK-NOT: run in parallel
+  // CHECK: :[[@LINE+1]]:{{.*}} jammed{{.*}} as a wavefront{{.*}} tiled in time
   STEPS INTERIOR a[i][j] = AROUND(a);
 }
 
