@@ -11,6 +11,7 @@
 #include "polly-ext/Plan/Files.h"
 #include "polly-ext/Prepare/Addresses.h"
 #include "polly-ext/Prepare/Draft.h"
+#include "polly-ext/Prepare/Folds.h"
 #include "polly-ext/Prepare/Latches.h"
 #include "polly-ext/Prepare/Prepare.h"
 #include "polly-ext/Regions.h"
@@ -46,6 +47,7 @@ bool PollyForwardPass::prepare(Function &F, FunctionAnalysisManager &FAM,
     Changed |= splitAccesses(State, [&](Loop &L) {
       return liftsNests(Steps) && hasBorder(L, FAM, Log);
     });
+    Changed |= separateFolds(State);
     ExpandedCalls |= expandMemoryCalls(State);
     Changed |= ExpandedCalls;
   }

@@ -130,9 +130,6 @@ private:
     /// In a team: which share of how many.
     Value *Share = nullptr, *Shares = nullptr;
   } Worker;
-  /// The loops that run only some of their iterations here: the first and the
-  /// last. For the columns of a wave, they are those of its tile's first row.
-  SmallDenseMap<const TreeNode *, std::pair<Value *, Value *>> Limits;
   Registers *Active = nullptr;
   MapVector<const ScopArrayInfo *, ArrayHandle> Arrays;
   DenseMap<const ScratchLayout *, ArrayHandle> Storage;

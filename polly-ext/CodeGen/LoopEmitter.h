@@ -87,6 +87,9 @@ protected:
 
   Generator &G;
   PollyIRBuilder &Builder;
+  /// The loops that run only some of their iterations here. For the columns of
+  /// a wave, they are those of its tile's first row.
+  SmallDenseMap<const TreeNode *, Range> Limits;
 };
 
 } // namespace pollyforward

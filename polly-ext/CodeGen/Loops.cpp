@@ -124,8 +124,8 @@ LoopEmitter::Range LoopEmitter::boundsOf(const TreeNode &Loop) {
   Value *First = G.evaluate(Loop.Lower), *Last = G.evaluate(Loop.Upper);
   if (Loop.Exclusive)
     Last = Builder.CreateNSWSub(Last, Builder.getInt64(1));
-  return G.Limits.contains(&Loop) ? common({First, Last}, limitsOf(Loop))
-                                  : Range(First, Last);
+  return Limits.contains(&Loop) ? common({First, Last}, limitsOf(Loop))
+                                : Range(First, Last);
 }
 
 SmallVector<Metadata *> LoopEmitter::hintsFor(const PlanNode &Loop,

@@ -41,7 +41,7 @@ void LoopEmitter::usePrivateArrays(const TreeNode &Top, const Position &At) {
   for (const ScratchLayout &Copy : Top.Threads->Private) {
     G.bind(At, Lane(At.Loops.size()));
     Value *End = plus(G.evaluate(Top.Upper), Top.Exclusive ? -1 : 0);
-    Value *HasLast = isFilled(common(G.Limits[&Top], {End, End}));
+    Value *HasLast = isFilled(common(Limits[&Top], {End, End}));
     Generator::Shared &Base = G.Arrays[Copy.Array].Base;
     Base = G.publish(Builder.CreateSelect(HasLast, G.fetch(Base),
                                           G.ownCopy(G.Storage[&Copy])));
@@ -90,7 +90,7 @@ void LoopEmitter::emitShare(const PlanNode &Node, const Position &At,
                  Builder.CreateICmpSGE(Run.second, Whole.second));
     Run = common(Run, Side);
     for (const TreeNode *Loop : Threads.Divided)
-      G.Limits[Loop] = Run;
+      Limits[Loop] = Run;
     auto Shared = G.Arrays;
     usePrivateArrays(*Node.Source, At);
     emit(Node.Children.front(), At);
@@ -134,7 +134,7 @@ void LoopEmitter::startTeam(
   });
   giveSharesInOrder(*G.getParallelSubfunctions().back());
   G.IDToValue = Known;
-  G.Limits.clear();
+  Limits.clear();
 }
 
 /// Three turns: before the pivot, at it, and after it. The code for one thread
@@ -157,9 +157,9 @@ void LoopEmitter::emitAroundPivot(const PlanNode &Node, const Position &At,
                                        Builder.CreateNot(Before)));
                     },
                     [&] {
-                      G.Limits[&Top] = opened({Pivot, Pivot}, Alone, Alone);
+                      Limits[&Top] = opened({Pivot, Pivot}, Alone, Alone);
                       emit(Node.Children.front(), At);
-                      G.Limits.clear();
+                      Limits.clear();
                     });
               });
 }

@@ -19,9 +19,9 @@ struct ValueCopier : BlockGenerator {
 
 } // namespace
 
-BlockEmitter::BlockEmitter(Generator &G, const TreeNode &Top,
+BlockEmitter::BlockEmitter(const LoopEmitter &Outer, const TreeNode &Top,
                            const Position &Outside)
-    : LoopEmitter(G), Top(Top), Statement(*Top.Statements.front()),
+    : LoopEmitter(Outer), Top(Top), Statement(*Top.Statements.front()),
       Nest(*Top.Vectors), Start(Outside) {
   G.bind(Outside, Lane(Outside.Loops.size()));
   for (const TreeNode *Loop : drop_begin(Statement.Loops, Top.depth())) {

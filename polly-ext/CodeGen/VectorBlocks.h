@@ -16,7 +16,8 @@ namespace pollyforward {
 
 class BlockEmitter : protected LoopEmitter {
 protected:
-  BlockEmitter(Generator &G, const TreeNode &Top, const Position &Outside);
+  BlockEmitter(const LoopEmitter &Outer, const TreeNode &Top,
+               const Position &Outside);
 
   /// Instances that are computed together.
   struct Block {

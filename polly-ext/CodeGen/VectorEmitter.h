@@ -9,8 +9,10 @@ namespace pollyforward {
 
 class VectorEmitter : BlockEmitter {
 public:
-  VectorEmitter(Generator &G, const TreeNode &Top, const Position &Outside)
-      : BlockEmitter(G, Top, Outside), LaneLoop(*Statement.Loops[Nest.Lane]) {}
+  VectorEmitter(const LoopEmitter &Outer, const TreeNode &Top,
+                const Position &Outside)
+      : BlockEmitter(Outer, Top, Outside),
+        LaneLoop(*Statement.Loops[Nest.Lane]) {}
 
   void emit();
 

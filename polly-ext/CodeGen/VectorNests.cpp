@@ -199,7 +199,7 @@ void VectorEmitter::emit() {
 }
 
 void LoopEmitter::emitVectors(const TreeNode &Top, const Position &At) {
-  VectorEmitter(G, Top, At).emit();
+  VectorEmitter(*this, Top, At).emit();
   for (const TreeNode *Loop :
        drop_begin(Top.Statements.front()->Loops, Top.depth()))
     G.IDToValue.erase(Loop->Iterator.get());

@@ -25,13 +25,12 @@ constexpr int64_t Steep = 4;
 constexpr int64_t Most = int64_t{1} << 31;
 
 LoopEmitter::Range LoopEmitter::limitsOf(const TreeNode &Loop) {
-  Range Own = G.Limits[&Loop];
+  Range Own = Limits[&Loop];
   const TreeNode *Top = G.Worker.Loop;
   if (!Top || Top == &Loop || !Top->Threads->Slant.value_or(0))
     return Own;
   Value *Left = Builder.CreateNSWMul(
-      Builder.CreateNSWSub(G.IDToValue[Top->Iterator.get()],
-                           G.Limits[Top].first),
+      Builder.CreateNSWSub(G.IDToValue[Top->Iterator.get()], Limits[Top].first),
       Builder.getInt64(Top->Threads->Slant.value_or(0)));
   return {Builder.CreateNSWSub(Own.first, Left),
           Builder.CreateNSWSub(Own.second, Left)};
@@ -149,8 +148,8 @@ void LoopEmitter::emitWaves(const PlanNode &Node, const Position &At,
           Builder.CreateNSWAdd(First, Builder.CreateNSWMul(N, Length)), Length);
     };
     G.emitBranch(Builder.CreateICmpULT(Block, Blocks), [&] {
-      G.Limits[&Top] = Nth(Block, FirstRow, Height);
-      G.Limits[Threads.Divided.front()] = opened(
+      Limits[&Top] = Nth(Block, FirstRow, Height);
+      Limits[Threads.Divided.front()] = opened(
           Nth(Tile, FirstColumn, Width), Builder.CreateIsNull(Tile),
           Builder.CreateICmpEQ(plus(Tile, 1), Times(G.Worker.Shares, Lag)));
       claimPages(Top, Inside, Builder.CreateIsNull(Tile));

@@ -130,6 +130,18 @@ class Folds(frame.Writer):
             self.emit(divide(ij, self.at("B", "i", "i")))
             self.emit("}")
 
+    def symmetric(self) -> None:
+        self.shapes.add("two products in one loop")
+        self.let_sums_wrap()
+        self.lengths = ["m + 1", "n + p", "m", "m"]
+        factor = self.at(self.pick("BBBBA"), "i", "k")
+        summed = self.pick([self.at("C", "k", "j")] * 4 + [self.at("A", "k", "j"), self.at("A", "k", "j + 1")])
+        folds = [self.update("sum", "f", summed), self.update(self.at("A", "k", "j"), "f", self.at("C", "i", "j"))]
+        self.emit(f"{self.loop('i', '0', 'n')} {self.loop('j', '0', 'm')} {{ {self.sum} sum = 0;")
+        self.emit(f"{self.loop('k', '0', self.pick('iip'))} {{ {self.sum} f = {factor} / 2;")
+        self.emit(f"{' '.join(self.shuffled(folds))} }}")
+        self.emit(f"{self.at(self.pick('AAD'), 'i', 'j')} += sum; }}")
+
     def bordered(self) -> None:
         self.shapes.add("filters with borders")
         self.lengths = ["m", "m", "9", "m"]
@@ -212,7 +224,7 @@ class Folds(frame.Writer):
 
 def kernel(seed: int) -> frame.Kernel:
     nest = Folds(seed)
-    rare = [nest.normalise, nest.work_array, nest.pivoted]
+    rare = [nest.normalise, nest.work_array, nest.pivoted, nest.symmetric]
     write = nest.pick([nest.product] * 7 + [nest.triangle, nest.bordered, nest.recurrence] * 2 + rare)
     write()
     overlap = nest.chance(0.3)
@@ -222,7 +234,7 @@ def kernel(seed: int) -> frame.Kernel:
         pointer = f"*{'restrict ' * (not overlap)}{name}"
         parameters.append(f"{element} {pointer if nest.flat else f'({pointer})[most({length}, 1)]'}")
     cases: list[tuple[int, ...]] = [*TRIANGLES] if write == nest.triangle else [*PRODUCTS]
-    if write in (nest.recurrence, nest.pivoted):
+    if write in (nest.recurrence, nest.pivoted, nest.symmetric):
         cases = [*GRIDS]
     arguments = "n, m, p, a[0], a[1], a[2], a[3]"
     body = lines * nest.flat + nest.lines
