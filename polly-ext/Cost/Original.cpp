@@ -31,6 +31,19 @@ static bool carriesValuePastStore(const Loop &L) {
   return false;
 }
 
+/// A sum that is still loaded in each iteration is one that LLVM could not move
+/// to a register, as another store may change it. It is no reduction then.
+static bool reloadsSum(const Loop &L) {
+  SmallPtrSet<Value *, 8> Loaded, Stored;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &Inst : *BB)
+      if (Value *Address = getLoadStorePointerOperand(&Inst))
+        (isa<LoadInst>(Inst) ? Loaded : Stored).insert(Address);
+  return Stored.size() > 1 && any_of(Stored, [&](Value *Address) {
+           return Loaded.contains(Address) && L.isLoopInvariant(Address);
+         });
+}
+
 double cyclesAsWritten(Model &M) {
   auto Price = std::make_shared<NestPrice>();
   double Total = 0;
@@ -58,7 +71,8 @@ double cyclesAsWritten(Model &M) {
       return A.Facts->Instances < B.Facts->Instances;
     });
     Price->Parts.emplace_back(*Busiest.Facts, 1).Loop =
-        CostEstimator::planAsWritten(Body, !carriesValuePastStore(*L));
+        CostEstimator::planAsWritten(Body, !carriesValuePastStore(*L) &&
+                                               !reloadsSum(*L));
     Total += Body.Cycles * Body.instances();
   }
   M.Env->AsWritten = std::move(Price);
