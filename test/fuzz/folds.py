@@ -88,8 +88,14 @@ class Folds(frame.Writer):
             return
         result = self.pick(["sum", "sum", "sum > 1 ? sum : 1", f"{target} + sum"])
         self.emit(f"{loops[0]} {loops[1]} {{")
-        self.emit(f"{self.sum} sum = {self.pick(['0', '0', target, self.at('D', '0', 'j')])};")
-        self.emit(f"{loops[2]} {self.update('sum', left, right)}")
+        if self.floating and "int u" not in loops[2] and self.chance(0.2):
+            # Whole numbers give the same bits in any order.
+            self.shapes.add("sums in any order")
+            self.emit(f'{self.sum} sum = 0; _Pragma("clang loop vectorize(assume_safety)")')
+            self.emit(f"{loops[2]} sum {self.pick('++-')}= ({left} > 1 ? 3 : 1) + ({right} > 1);")
+        else:
+            self.emit(f"{self.sum} sum = {self.pick(['0', '0', target, self.at('D', '0', 'j')])};")
+            self.emit(f"{loops[2]} {self.update('sum', left, right)}")
         self.emit(f"{target} = {result};")
         self.emit("}")
 
