@@ -10,59 +10,17 @@
 
 namespace pollyforward {
 
-/// Transposes each of the squares that lie side by side in \p Rows, by swapping
-/// the two off-diagonal quarters of squares of each size.
-static void transpose(IRBuilderBase &Builder, MutableArrayRef<Value *> Rows,
-                      int Width) {
-  int Size = static_cast<int>(Rows.size());
-  for (int Half = Size / 2; Half; Half /= 2) {
-    SmallVector<int> Upper, Lower;
-    for (int Lane : seq(Width)) {
-      Upper.push_back(Lane & Half ? Width + Lane - Half : Lane);
-      Lower.push_back(Upper.back() + Half);
-    }
-    for (int Row : seq(Size))
-      if (!(Row & Half)) {
-        Value *A = Rows[Row], *B = Rows[Row + Half];
-        Rows[Row] = Builder.CreateShuffleVector(A, B, Upper);
-        Rows[Row + Half] = Builder.CreateShuffleVector(A, B, Lower);
-      }
-  }
-}
-
-static Value *someLanes(IRBuilderBase &Builder, Value *V, unsigned First,
-                        unsigned Count) {
-  return Builder.CreateShuffleVector(V, createSequentialMask(First, Count, 0));
-}
-
 /// Steps past the end of the innermost loop fill slots that later steps fill
 /// again, or that lie beyond the last.
 void VectorEmitter::forEachTurned(
     Block Source, Range Steps, const Panel &Layout,
     function_ref<void(Value *, unsigned, Value *)> Store) {
-  unsigned Rows = Source.Rows.size();
-  unsigned Side = std::min(bit_ceil(Rows), Nest.Width);
   Source.Along = Nest.Steps.back();
   Source.Valid = {StepRanges.size() > 1 ? StepRanges.back() : Steps};
   forEachStep(Source, Steps, Nest.Width, [&](Value *Number) {
-    for (unsigned Index : make_first_range(Layout.Offsets)) {
-      auto Loaded =
-          map_to_vector(seq<unsigned>(alignTo(Rows, Side)), [&](unsigned Row) {
-            return vectorOf(Source, Index, std::min(Row, Rows - 1), 0);
-          });
-      for (unsigned First = 0; First < Rows; First += Side)
-        transpose(Builder, MutableArrayRef(Loaded).slice(First, Side),
-                  static_cast<int>(Nest.Width));
-      for (unsigned Step : seq(Nest.Width)) {
-        SmallVector<Value *> Parts;
-        for (unsigned First = 0; First < Rows; First += Side)
-          Parts.push_back(someLanes(Builder, Loaded[First + (Step % Side)],
-                                    Step / Side * Side,
-                                    std::min(Side, Rows - First)));
-        Store(plus(Number, Step), Index,
-              Parts.size() > 1 ? concatenateVectors(Builder, Parts) : Parts[0]);
-      }
-    }
+    for (unsigned Index : make_first_range(Layout.Offsets))
+      for (auto [Step, Rows] : enumerate(turned(Source, Index)))
+        Store(plus(Number, static_cast<int64_t>(Step)), Index, Rows);
   });
 }
 
@@ -73,19 +31,14 @@ void VectorEmitter::fillLanePanel(const Tile &Now) {
   if (How == VectorNest::Transposed)
     return forEachColumn(
         Now, Steps, Now.Lanes, std::nullopt, [&](Block &Column) {
-          Block Source = firstBlock();
-          Source.Down = Nest.Lane;
-          Source.Rows = map_to_vector(seq(Nest.Width), [&](unsigned Lane) {
-            return min(plus(Column.At.Counters[Nest.Lane], Lane),
-                       Now.Lanes.second);
-          });
-          forEachTurned(Source, Now.Steps, Nest.ForLanes,
-                        [&](Value *Step, unsigned Index, Value *Lanes) {
-                          Block Slot = Column;
-                          Slot.LaneSlots =
-                              slotsAt(Column.LaneSlots, Step, Nest.ForLanes);
-                          fillSlot(Slot, Index, 0, Lanes);
-                        });
+          forEachTurned(
+              acrossLanes(Column.At.Counters[Nest.Lane], Now.Lanes.second),
+              Now.Steps, Nest.ForLanes,
+              [&](Value *Step, unsigned Index, Value *Lanes) {
+                Block Slot = Column;
+                Slot.LaneSlots = slotsAt(Column.LaneSlots, Step, Nest.ForLanes);
+                fillSlot(Slot, Index, 0, Lanes);
+              });
         });
   forEachStep(Steps, Now.Steps, 1, [&](Value *Number) {
     Tile Step = Now;
@@ -115,9 +68,10 @@ void VectorEmitter::fillWholeRows(const Tile &Now, Value *First) {
     for (unsigned Index : make_first_range(Nest.ForRows.Offsets))
       for (unsigned Row = 0; Row < Nest.Rows; Row += Nest.Width)
         fillSlot(Slots, Index, Row,
-                 someLanes(Builder,
-                           vectorOf(Source, Index, 0, Row / Nest.Width), 0,
-                           std::min(Nest.Width, Nest.Rows - Row)));
+                 Builder.CreateShuffleVector(
+                     vectorOf(Source, Index, 0, Row / Nest.Width),
+                     createSequentialMask(
+                         0, std::min(Nest.Width, Nest.Rows - Row), 0)));
   });
 }
 

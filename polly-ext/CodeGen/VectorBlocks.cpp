@@ -93,6 +93,12 @@ Value *BlockEmitter::transfer(const Block &B, unsigned Access, bool ByRow,
     Offset->setNoWrapFlags(GEPNoWrapFlags::none());
   Align Known = commonAlignment(G.M.alignmentOf(Facts.Array),
                                 Facts.Array->getElemSizeInBytes());
+  constexpr int64_t Ahead = 4 * Machine::CacheLineBytes;
+  if (B.Prefetches)
+    Builder.CreateIntrinsic(Intrinsic::prefetch, Address->getType(),
+                            {Builder.CreatePtrAdd(Address, number(Ahead)),
+                             Builder.getInt32(0), Builder.getInt32(3),
+                             Builder.getInt32(1)});
   Type *Ty = vectorType(Facts.Ty);
   Instruction *Made = nullptr;
   if (std::optional<Range> Valid = validLanes(B, ByRow, Row)) {
@@ -331,6 +337,8 @@ void BlockEmitter::emitBlock(Block B, Range Tile) {
     emitPlain(
         {number(0), Builder.CreateLShr(plus(stepsIn(Tile), -1), Nest.Paired)},
         number(1), Step);
+  else if (Nest.Turned)
+    forEachTurnedStep(B, Tile, Step);
   else
     forEachStep(B, Tile, 1, Step);
   for (const Register &R : Registers)

@@ -34,6 +34,8 @@ protected:
     SmallVector<Range, 1> Valid;
     /// The slots of this step in the panels; null to read the arrays.
     Value *LaneSlots = nullptr, *RowSlots = nullptr;
+    /// Whether its loads also ask for what lies further along.
+    bool Prefetches = false;
     /// Which of the vectors in a lane slot is the first.
     Value *Column = nullptr;
     /// By term, row and vector.
@@ -50,6 +52,12 @@ protected:
   /// with their number so far. The innermost loop goes \p Stride at a time.
   void forEachStep(Block &B, Range Tile, unsigned Stride,
                    function_ref<void(Value *)> Body);
+  /// A term of \p Source, whose lanes follow the steps, the other way round: a
+  /// vector for each of those steps, with a lane for each row.
+  SmallVector<Value *, 16> turned(Block &Source, unsigned Index);
+  /// A block for that, with a row for each of a vector's lanes from \p First
+  /// on. Those past \p Last repeat it.
+  Block acrossLanes(Value *First, Value *Last);
   /// Takes the accumulators of \p B through those steps.
   void emitBlock(Block B, Range Tile);
 
@@ -67,6 +75,8 @@ protected:
   SmallVector<Range, 3> StepRanges;
 
 private:
+  void forEachTurnedStep(Block &B, Range Steps,
+                         function_ref<void(Value *)> Body);
   void bind(const Block &B, unsigned Row, Value *Lane);
   Value *firstLane(const Block &B, unsigned Vector);
   std::optional<Range> validLanes(const Block &B, bool ByRow, unsigned Row);

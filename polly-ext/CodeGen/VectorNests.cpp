@@ -106,6 +106,15 @@ void VectorEmitter::emitRows(const Tile &Now, Value *First, Value *Last) {
 }
 
 void VectorEmitter::emitTiles(Range Rows, Value *Stride, Range Lanes) {
+  Value *Span = number(int64_t{Nest.Vectors} * Nest.Width);
+  if (Nest.Turned)
+    return emitPlain(Lanes, Span, [&](Value *First) {
+      Block B = firstBlock();
+      B.At.Counters[Nest.Lane] = First;
+      B.Vectors = Nest.Vectors;
+      B.Valid = {Lanes};
+      emitBlock(B, StepRanges.front());
+    });
   PanelSpace Space(G, Top);
   Tile Now;
   if (Nest.hasPanels()) {
@@ -113,7 +122,6 @@ void VectorEmitter::emitTiles(Range Rows, Value *Stride, Range Lanes) {
     Now.LanePanel = Builder.CreatePtrAdd(Now.RowPanel, Space.RowBytes);
     Now.GroupBytes = Space.GroupBytes;
   }
-  Value *Span = number(int64_t{Nest.Vectors} * Nest.Width);
   forEachTile(
       Lanes, Builder.CreateNSWMul(Space.Groups, Span), [&](Range Across) {
         forEachTile(StepRanges.front(), Space.Steps, [&](Range Steps) {

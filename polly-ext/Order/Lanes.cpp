@@ -73,7 +73,7 @@ std::optional<LaneOrder> orderForLanes(Model &M, const Actor &A,
       if (Best && Cycles * 1.05 >= Best->Cycles)
         continue;
       Best = {to_vector<6>(Outer), 0, Cycles, Lane};
-      Best->InPlace = Nest.Row && !Nest.hasPanels();
+      Best->InPlace = Nest.Turned || (Nest.Row && !Nest.hasPanels());
       for (unsigned Dim : Free)
         if (Dim != Lane && Dim != Row)
           Best->Dims.push_back(Dim);

@@ -13,6 +13,8 @@ constexpr double JamGain = 1.5;
 /// Rows of a vector nest without panels that run at one time: so few that its
 /// neighbours find them in the cache, and whole blocks of any height.
 constexpr int64_t CachedStrip = 24;
+/// The same for the lanes of one that turns its matrix.
+constexpr int64_t TurnedStrip = 16;
 
 struct LaneOrder {
   /// All the coordinates, outermost first.

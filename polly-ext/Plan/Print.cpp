@@ -207,9 +207,10 @@ void Printer::printVectors() {
     if (const VectorNest *Nest = Loop->Vectors.get())
       OS << formatv(
           "  {{loop: {0}, width: {1}, rows: {2}, vectors: {3}, depth: "
-          "{4}, across: {5}, few-rows: {6}, panels: [{7}], pairs: {8}},\n",
+          "{4}, across: {5}, few-rows: {6}, panels: [{7}], pairs: {8}{9}},\n",
           label(Loop), Nest->Width, Nest->Rows, Nest->Vectors, Nest->Depth,
-          Nest->Across, Nest->FewRows, Nest->Packed.set_bits(), Nest->Paired);
+          Nest->Across, Nest->FewRows, Nest->Packed.set_bits(), Nest->Paired,
+          Nest->Turned ? ", turned: true" : "");
   OS << "]\n";
 }
 

@@ -10,8 +10,12 @@ namespace pollyforward {
 constexpr int64_t MaxWidth = 64, MaxSide = 16, MaxDepth = 4096, MaxAcross = 64;
 
 void PlanReader::readPanels(const Item &Entry, VectorNest &Nest) {
+  Nest.Turned = File.flag(Entry, "turned", false);
+  if (Nest.Turned && (Nest.Row || Nest.Steps.size() > 1))
+    File.fail(Entry,
+              "only a nest of lanes and one loop of steps can be turned");
   for (const Item &Each : File.list(Entry, "panels")) {
-    if (M.Env->Heap.refused())
+    if (M.Env->Heap.refused() && !Nest.Turned)
       File.fail(Each, "a panel needs the heap, which this code may not use");
     Nest.Packed.set(
         File.number(Each, 0, static_cast<int64_t>(Nest.Packed.size()) - 1));
@@ -26,7 +30,7 @@ void PlanReader::readPanels(const Item &Entry, VectorNest &Nest) {
 void PlanReader::readVectors(LoopTree &Tree) {
   for (const Item &Entry : File.list(File.root(), "vectors")) {
     File.allowKeys(Entry, {"loop", "width", "rows", "vectors", "depth",
-                           "across", "few-rows", "panels", "pairs"});
+                           "across", "few-rows", "panels", "pairs", "turned"});
     TreeNode *Top = loop(Entry, File.word(File.entry(Entry, "loop")), Tree);
     if (!Top)
       return;

@@ -158,6 +158,11 @@ static void chooseShares(Team &Threads, const TreeNode &Top, const Model &M) {
     Threads.Parts = UnevenParts;
   if (!Loop)
     return;
+  if (Nest && Nest->Vectors->Turned) {
+    Threads.Unit = Threads.Shortest =
+        int64_t{Nest->Vectors->Vectors} * Nest->Vectors->Width;
+    return;
+  }
   Threads.Unit = Threads.Shortest = Nest ? Nest->Vectors->Rows : Loop->Jam;
   if (!M.Forced &&
       (Nest ? Loop->depth() == Nest->Vectors->Lane

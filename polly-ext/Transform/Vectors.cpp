@@ -15,9 +15,12 @@ namespace pollyforward {
 static bool admit(VectorNest &Nest, const TreeNode &Statement, Model &M) {
   if (!M.Log.admit(ForwardingAction::onLoop(
           ActionKind::Vectorize, Statement.Loops[Nest.Lane]->origin(),
-          formatv("in blocks of {0} by {1}", Nest.Rows,
-                  Nest.Vectors * Nest.Width))))
+          formatv("in blocks of {0} by {1}{2}", Nest.Rows,
+                  Nest.Vectors * Nest.Width,
+                  Nest.Turned ? ", turned in registers" : ""))))
     return false;
+  if (Nest.Turned)
+    return true;
   for (unsigned Index : to_vector(Nest.Packed.set_bits()))
     Nest.Packed[Index] = M.Log.admit(
         {ActionKind::Panel, Nest.Facts->Accesses[Index].Array->getBasePtr(),

@@ -19,6 +19,8 @@ constexpr unsigned MaxOperations = 160;
 constexpr unsigned BlocksAcross = 8;
 /// For the bounds and addresses of a nest, and of a block.
 constexpr double NestCycles = 120, BlockCycles = 25;
+/// For the address of each lane's row, and the wait for the first square.
+constexpr double TurnedBlockCycles = 60;
 /// A vector comes from the second cache, or crosses a line.
 constexpr double VectorLoadSlots = 2;
 
@@ -38,6 +40,11 @@ struct Demand {
 };
 
 } // namespace
+
+/// For one vector of a square. Half of the ports can shuffle.
+static double turnSlots(const VectorNest &Nest) {
+  return 2 * std::log2(Nest.Width);
+}
 
 Demand::Demand(const VectorNest &Nest, const Model &M, unsigned Rows,
                unsigned Vectors, bool Panels) {
@@ -66,6 +73,7 @@ Demand::Demand(const VectorNest &Nest, const Model &M, unsigned Rows,
       bool Whole = InPanel || (T.Kind == FoldTerm::Read &&
                                Nest.isContiguous(T.Index, Nest.Lane, M));
       Loads += Copies * (!ByLane ? 1 : Whole ? VectorLoadSlots : Nest.Width);
+      Slots += InPanel && Nest.Turned ? Copies * turnSlots(Nest) : 0;
       Slots += ByLane && !Whole ? Copies * Nest.Width : 0;
       Operations += ByLane && !Whole ? Copies * Nest.Width : 0;
       Shared[Stage[Index]] += ByLane && !ByRow && Rows > 1 ? Vectors : 0;
@@ -113,6 +121,7 @@ static bool walksRow(const VectorNest &Nest, const FoldTerm &Read) {
 
 static void choosePanels(VectorNest &Nest, const Model &M) {
   Nest.Packed.reset();
+  Nest.Turned = false;
   if (!Nest.Row || M.Env->Heap.refused())
     return;
   SmallBitVector OfRows(Nest.Packed.size());
@@ -149,6 +158,35 @@ static bool readsMatrixOnce(const VectorNest &Nest, const Model &M) {
   });
 }
 
+/// Turns the matrices that are read once, if their rows lie along the steps.
+static bool turnMatrices(VectorNest &Nest, const Model &M) {
+  // More rows at once would evict each other where they are a page apart.
+  // Narrower vectors gain too little on jammed loops.
+  constexpr unsigned Streams = 16, LeastWidth = 8, MostReads = 2;
+  auto IsMatrix = [&](const FoldTerm &T) {
+    return T.Kind == FoldTerm::Read && Nest.byLane(T) && Nest.byStep(T);
+  };
+  if (Nest.Row || Nest.Steps.size() > 1 || Nest.Width < LeastWidth)
+    return false;
+  for (const FoldTerm &T : make_filter_range(Nest.Body.Terms, IsMatrix))
+    Nest.Packed.set(T.Index);
+  const TripCount *Steps = Nest.Counts[Nest.Steps.back()].get();
+  if (Nest.Packed.count() > MostReads || !Steps ||
+      Steps->usual() < Nest.Width ||
+      Nest.fillOfLanes(M) != VectorNest::Transposed)
+    return false;
+  Nest.Turned = true;
+  Nest.Paired = false;
+  Nest.FewRows = 0;
+  Nest.Rows = Nest.Depth = Nest.Across = 1;
+  Nest.Vectors =
+      std::max<unsigned>(Streams / Nest.Width / Nest.Packed.count(), 1);
+  Nest.layOutPanels();
+  return Nest.ForLanes.Offsets.size() <= MostReads &&
+         Demand(Nest, M, 1, Nest.Vectors, true).Operations * Nest.Width <=
+             MaxOperations;
+}
+
 BlockPrice::BlockPrice(const VectorNest &Nest, const Model &M)
     : RowCount(Nest.Row ? Nest.Counts[*Nest.Row] : nullptr),
       LaneCount(Nest.Counts[Nest.Lane]), Width(Nest.Width), Rows(Nest.Rows),
@@ -176,9 +214,10 @@ BlockPrice::BlockPrice(const VectorNest &Nest, const Model &M)
   PackRow = static_cast<double>(Nest.ForRows.Offsets.size());
   for (const FoldTerm &T : Nest.Body.Terms)
     if (!Nest.Row && Nest.Facts->depth() == 2 && T.Kind == FoldTerm::Read &&
-        Nest.byLane(T) && Nest.byStep(T) && !walksRow(Nest, T))
+        Nest.byLane(T) && Nest.byStep(T) && (Nest.Turned || !walksRow(Nest, T)))
       StreamedBytes += bytesOf(T);
   NearBytes = M.Target.First.Bytes;
+  Turned = Nest.Turned;
 }
 
 double BlockPrice::operator()(const Situation &Case) const {
@@ -192,7 +231,13 @@ double BlockPrice::operator()(const Situation &Case) const {
   for (const SharedCount &Count : StepCounts)
     Steps *= Trips(Count);
   double Columns = std::ceil((Lanes + Overhang) / Width), Total = NestCycles;
-  if (Height <= FewRows) {
+  if (Turned) {
+    // The last block takes as long as a whole one.
+    double Rest = std::fmod(Steps, Width);
+    Total += std::ceil(Columns / Vectors) *
+             (((Steps - Rest) * Wide) + (Rest * Vectors * Single) +
+              TurnedBlockCycles);
+  } else if (Height <= FewRows) {
     Total += Height * Columns *
              ((Steps * Single) +
               (std::ceil(Steps / VectorNest::FewSteps) * Transfer));
@@ -238,7 +283,7 @@ bool chooseBlocks(VectorNest &Nest, const Model &M) {
     return false;
   choosePanels(Nest, M);
   if (readsMatrixOnce(Nest, M))
-    return false;
+    return turnMatrices(Nest, M);
   Nest.Across = BlocksAcross;
   auto Shape = [&](unsigned Rows, unsigned Vectors) {
     Nest.Rows = Rows;

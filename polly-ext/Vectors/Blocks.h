@@ -28,6 +28,7 @@ private:
   double Transfer, PackVector, PackRow;
   /// Of each instance, and what the first cache holds.
   double StreamedBytes = 0, NearBytes;
+  bool Turned;
 };
 
 /// Whether the options, and the pragmas on the statement's loops, allow it.

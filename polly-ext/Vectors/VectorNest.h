@@ -7,7 +7,8 @@
 //
 // A panel is a buffer that is known to hold a term: one that the rows share,
 // for a tile of lanes and steps, or one that the lanes share, for a block's
-// rows.
+// rows. Without rows nothing is shared, but a matrix whose rows go with the
+// lanes can be turned in registers, a square of lanes and steps at a time.
 //
 //===----------------------------------------------------------------------===//
 
@@ -51,12 +52,15 @@ struct VectorNest {
   static constexpr unsigned FewSteps = 8;
   /// Whether a lane of a panel holds the factors of two steps, 16 bits each.
   bool Paired = false;
+  /// Whether squares in registers take the place of the lanes' panel. That
+  /// needs no rows, and one loop of steps.
+  bool Turned = false;
   /// The reads that go through a panel. Call layOutPanels after a change.
   SmallBitVector Packed;
   Panel ForLanes, ForRows;
 
   void layOutPanels();
-  bool hasPanels() const { return Packed.any(); }
+  bool hasPanels() const { return Packed.any() && !Turned; }
 
   bool changes(const FoldTerm &T, std::optional<unsigned> Level) const {
     return Level && (T.Accumulated || T.Loops >> *Level & 1);
