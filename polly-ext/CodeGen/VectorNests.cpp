@@ -173,7 +173,8 @@ void VectorEmitter::emitOwnTiles(Range Rows, Range Lanes) {
         Builder.CreateSelect(ByRows, WithRows.first, WithLanes.first),
         Builder.CreateSelect(ByRows, WithRows.second, WithLanes.second));
   };
-  Lanes = Choose(Lanes, partOf(Lanes, Nest.Width));
+  Lanes = Choose(Lanes, partOf(Lanes, int64_t{Nest.Width} *
+                                          (Nest.Turned ? Nest.Vectors : 1)));
   Value *Height = number(Nest.Rows), *Stride = Height;
   if (isTriangular() || Top.Threads->Parts > 1) {
     Rows = Choose({firstRun(Rows.first, Height), Rows.second}, Rows);

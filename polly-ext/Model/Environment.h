@@ -79,6 +79,8 @@ struct Environment {
   /// chosen for one.
   bool Vectors = true;
   DenseSet<const ScopStmt *> InLanes;
+  /// Whether one of them does more than to stream through a matrix.
+  bool HasOwnTiles = false;
   /// { From[] -> To[] } as the search for an order found them. They hold for as
   /// long as Model::Known is DependencesUnder, and no access is redirected.
   std::vector<std::tuple<ScopStmt *, ScopStmt *, isl::map>> Dependences;

@@ -108,12 +108,12 @@ Choice Search::fuseRun(ArrayRef<Choice> Run, const Loop *L,
     for (const Choice &Part : Run)
       if (const Nest &Top = Part.Nests.front();
           (Top.InLanes || Top.Tile) && leadingLoop(Top) == L)
-        Rows = std::max(
-            Rows,
-            Top.InPlace
-                ? (Top.Body.front().isInnermost() ? TurnedStrip : CachedStrip)
-            : sumsInScratch(Top, Members.front().Dims.size() - 1) ? ScratchStrip
-                                                                  : 0);
+        Rows =
+            std::max(Rows, isTurned(Top) ? TurnedStrip
+                           : Top.InPlace ? CachedStrip
+                           : sumsInScratch(Top, Members.front().Dims.size() - 1)
+                               ? ScratchStrip
+                               : 0);
     if (Rows && options::pollyFlag("polly-tiling")) {
       Nest Strips{Members, {}, Rows};
       for (const Choice &Part : Run)

@@ -115,10 +115,12 @@ Choice Search::arrangeInLanes(const Member &Single) {
 
 void Search::noteLanes(ArrayRef<Nest> Nests) {
   for (const Nest &Each : Nests)
-    if (Each.InLanes)
+    if (Each.InLanes) {
       M.Env->InLanes.insert(Actors[Each.Members.front().Actor].Facts->Stmt);
-    else
+      M.Env->HasOwnTiles |= !isTurned(Each);
+    } else {
       noteLanes(Each.Body);
+    }
 }
 
 } // namespace pollyforward::order

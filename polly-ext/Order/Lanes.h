@@ -16,6 +16,12 @@ constexpr int64_t CachedStrip = 24;
 /// The same for the lanes of one that turns its matrix.
 constexpr int64_t TurnedStrip = 16;
 
+/// Whether \p Top, which begins a vector nest, has lanes but no rows, and turns
+/// its matrix.
+inline bool isTurned(const Nest &Top) {
+  return Top.InPlace && Top.Body.front().isInnermost();
+}
+
 struct LaneOrder {
   /// All the coordinates, outermost first.
   SmallVector<unsigned, 6> Dims;

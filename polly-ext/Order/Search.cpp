@@ -50,6 +50,7 @@ std::vector<Nest> searchLoopOrder(Model &M, ArrayRef<Actor> Actors,
   order::Search Chooser(M, Actors);
   std::vector<Nest> Nests = Chooser.arrange(All, Dependences).Nests;
   M.Env->InLanes.clear();
+  M.Env->HasOwnTiles = false;
   Chooser.noteLanes(Nests);
   return Nests;
 }

@@ -193,6 +193,8 @@ Choice Search::tileSteps(const Group &Loop, const Choice &Whole,
       if (Each.Far && Each.FarPhase == Phase)
         Piece = Each.Far->nest(Each.InLoop.Actor, Each.InLoop.Dims.size() - 1);
     }
+    if (Only.is_empty().is_true())
+      continue;
     // After those in the tile's own rows, the near points make a rectangle,
     // which jams without peels and which threads can share.
     if (!Phase && !Piece.Tile) {

@@ -18,8 +18,8 @@ bool scheduleSweeps(Model &M) {
   RowOrder Rows(M);
   chooseLoopOrder(M);
   bool Interchanged = M.Env->Interchanged;
-  // A vector nest has tiles of its own.
-  if (!M.Env->InLanes.empty() || Rows.replaceIfFaster() || !M.Reordered)
+  if (M.Env->HasOwnTiles ||
+      (M.Env->InLanes.empty() && Rows.replaceIfFaster()) || !M.Reordered)
     return true;
   distributeMaxima(M);
   Planner(M, Interchanged).run();

@@ -203,6 +203,10 @@ static bool leavesLittle(const TreeNode &Outer, const SiteShares &Shares) {
 }
 
 static std::shared_ptr<Team> teamAtOnce(TreeNode &Top, LoopTree &Tree) {
+  // A strip has too few blocks to share.
+  if (Top.Vectors && Top.Vectors->Turned && Top.depth() &&
+      !Top.Loops.back()->origin())
+    return nullptr;
   Arrays Private;
   Loops Divided = Top.Vectors ? Loops() : findDivision(Top, Private, Tree);
   if (Divided.empty() && !Top.Vectors)
