@@ -89,7 +89,8 @@ void VectorEmitter::fillRowPanel(const Tile &Now, Block Rows) {
           Fill(Step, Index, Row, valueOf(Rows, Index, Row, 0));
     });
   };
-  switch (Nest.fillOfRows(G.M)) {
+  // Only the narrow tiles of a team fill it often enough to repay the code.
+  switch (G.Worker.Loop ? Nest.fillOfRows(G.M) : VectorNest::Gathered) {
   case VectorNest::Straight:
     // Rows past the end must repeat the last, which a vector would not.
     return G.emitBranch(

@@ -41,6 +41,11 @@ struct Demand {
 
 } // namespace
 
+/// Contraction leaves one in a difference of products, which takes it for free.
+static bool isNegation(const FoldTerm &T) {
+  return T.Kind == FoldTerm::Operation && isa<UnaryOperator>(T.Source);
+}
+
 /// For one vector of a square. Half of the ports can shuffle.
 static double turnSlots(const VectorNest &Nest) {
   return 2 * std::log2(Nest.Width);
@@ -77,6 +82,8 @@ Demand::Demand(const VectorNest &Nest, const Model &M, unsigned Rows,
       Slots += ByLane && !Whole ? Copies * Nest.Width : 0;
       Operations += ByLane && !Whole ? Copies * Nest.Width : 0;
       Shared[Stage[Index]] += ByLane && !ByRow && Rows > 1 ? Vectors : 0;
+    } else if (isNegation(T) && !T.Accumulated) {
+      Stage[T.Operands.front()] = Stage[Index];
     } else if (T.Kind == FoldTerm::Operation) {
       const auto &Inst = *cast<Instruction>(T.Source);
       bool Divides = usesDivider(Inst);
@@ -137,7 +144,7 @@ static void choosePanels(VectorNest &Nest, const Model &M) {
       OfRows.set(T.Index);
       Arrays.insert(Nest.Facts->Accesses[T.Index].Array);
       Awkward |= !walksRow(Nest, T);
-    } else if (Nest.byRow(T)) {
+    } else if (Nest.byRow(T) && !isNegation(T)) {
       Awkward = true;
     }
   }
@@ -326,8 +333,9 @@ bool chooseBlocks(VectorNest &Nest, const Model &M) {
   bool Masks = M.Target.TTI.isLegalMaskedStore(
       FixedVectorType::get(Sum, Nest.Width), Align(1), 0);
   // A triangle has few rows only where it has few instances.
-  const TripCount *Lanes = Nest.Counts[Nest.Lane].get();
-  bool Triangular = Lanes && Lanes->Triangular;
+  bool Triangular = any_of(Nest.Counts, [](const SharedCount &Count) {
+    return Count && Count->Triangular;
+  });
   Nest.FewRows = Masks && Nest.hasPanels() && !Triangular &&
                          Nest.Steps.size() == 1 &&
                          Nest.readsAlong(Nest.Lane, M,

@@ -1,8 +1,9 @@
-// The rows' panel is filled with vectors, along the steps or along the rows.
+// On threads, the rows' panel is filled with vectors, along the steps or along the rows.
 // REQUIRES: x86_64
-// RUN: %same %s -DLARGE -march=native | grep -c "'A' read from a packed panel" | grep -x 3
-// RUN: %same %s -DT=float | grep -c "'A' read from a packed panel" | grep -x 3
-// RUN: %clang %s -march=znver4 -S -emit-llvm -o %t.ll
+// DEFINE: %{threads} = %force -mllvm -polly-parallel -lgomp
+// RUN: %same %s %{threads} -DLARGE -march=native | grep -c "'A' read from a packed panel" | grep -x 3
+// RUN: %same %s %{threads} -DT=float | grep -c "'A' read from a packed panel" | grep -x 3
+// RUN: %clang %s -mllvm -polly-parallel -march=znver4 -S -emit-llvm -o %t.ll
 // RUN: llvm-extract %t.ll -rfunc=along_steps -S | grep 'shufflevector.* <i32 0, i32 8, i32 2, i32 10'
 // RUN: llvm-extract %t.ll -rfunc=along_rows -S | grep 'fmul <8 x double> .*splat (double 3'
 // RUN: llvm-extract %t.ll -rfunc=along_neither -S | not grep 'fmul <8 x double> .*splat (double 3'
