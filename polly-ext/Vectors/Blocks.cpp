@@ -189,9 +189,11 @@ static bool turnMatrices(VectorNest &Nest, const Model &M) {
   Nest.Vectors =
       std::max<unsigned>(Streams / Nest.Width / Nest.Packed.count(), 1);
   Nest.layOutPanels();
-  return Nest.ForLanes.Offsets.size() <= MostReads &&
-         Demand(Nest, M, 1, Nest.Vectors, true).Operations * Nest.Width <=
-             MaxOperations;
+  size_t Shuffles =
+      Nest.ForLanes.Offsets.size() * Nest.Vectors * Log2_32(Nest.Width);
+  return (Demand(Nest, M, 1, Nest.Vectors, true).Operations + Shuffles) *
+             Nest.Width <=
+         MaxOperations;
 }
 
 BlockPrice::BlockPrice(const VectorNest &Nest, const Model &M)

@@ -37,5 +37,5 @@ void copies(const double *a, const double *b, double *c) {
   for (int i = 0; i < 3; i++)
     // CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
     for (int k = 0; k < 700; k++)
-      for (int j = 0; j < 1024; j++) c[i * 1024 + j] += a[i * 700 + k] / (b[j * 700 + k] + 2);
+      for (int j = 0; j < 1024; j++) c[i * 1024 + j] += a[i * 700 + k] / (b[j * 1400 + 2 * k] + 2);
 }

@@ -136,6 +136,23 @@ class Folds(frame.Writer):
             self.emit(divide(ij, self.at("B", "i", "i")))
             self.emit("}")
 
+    def by_vector(self) -> None:
+        self.shapes.add("matrices times vectors")
+        self.lengths = ["n + 1", "m + 2", "m + 2", "m + 2"]
+        if self.chance(0.3):
+            self.elements[1] = self.pick(["signed char", "short", "float" if self.floating else "int"])
+        target = self.at("A", "0", "i")
+        left = self.at("B", self.pick(["i"] * 4 + ["i + 1", "n - i"]), self.pick(["k"] * 4 + ["k + 2", "m - k"]))
+        right = self.pick([self.at("C", "0", "k")] * 4 + [self.at("C", "i", "k"), left, self.at("A", "0", "k")])
+        steps = self.loop("k", *self.pick([("0", "m")] * 6 + [("1", "m"), ("0", "least(i, m)")]))
+        self.emit(f"{self.loop('i', self.pick('0001'), 'n')} {{")
+        if self.chance(0.4):
+            self.emit(f"{steps} {self.update(target, left, right)}")
+        else:
+            self.emit(f"{self.sum} sum = 0; {steps} {self.update('sum', left, right)} {target} = sum;")
+        self.emit(f"{steps} {self.at('D', self.pick('0i'), 'k')} += {left} + {target};" * self.chance(0.3))
+        self.emit("}")
+
     def symmetric(self) -> None:
         self.shapes.add("two products in one loop")
         self.let_sums_wrap()
@@ -231,7 +248,8 @@ class Folds(frame.Writer):
 def kernel(seed: int) -> frame.Kernel:
     nest = Folds(seed)
     rare = [nest.normalise, nest.work_array, nest.pivoted, nest.symmetric]
-    write = nest.pick([nest.product] * 7 + [nest.triangle, nest.bordered, nest.recurrence] * 2 + rare)
+    usual = [nest.triangle, nest.bordered, nest.recurrence, nest.by_vector]
+    write = nest.pick([nest.product] * 7 + usual * 2 + rare)
     write()
     overlap = nest.chance(0.3)
     lines = [f"int {name}_row = {length};" for name, length in zip("ABCD", nest.lengths)]
@@ -240,7 +258,7 @@ def kernel(seed: int) -> frame.Kernel:
         pointer = f"*{'restrict ' * (not overlap)}{name}"
         parameters.append(f"{element} {pointer if nest.flat else f'({pointer})[most({length}, 1)]'}")
     cases: list[tuple[int, ...]] = [*TRIANGLES] if write == nest.triangle else [*PRODUCTS]
-    if write in (nest.recurrence, nest.pivoted, nest.symmetric):
+    if write in (nest.recurrence, nest.pivoted, nest.symmetric, nest.by_vector):
         cases = [*GRIDS]
     arguments = "n, m, p, a[0], a[1], a[2], a[3]"
     body = lines * nest.flat + nest.lines

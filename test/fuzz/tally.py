@@ -41,6 +41,8 @@ class Tally:
                         for action in part["actions"]:
                             if action["kind"] == "parallel" and action["detail"]:
                                 self.totals[f"teams {action['detail']}"] += 1
+                            elif "turned" in action["detail"]:
+                                self.totals["matrices turned in registers"] += 1
         return optimised, refuted
 
     def print(self) -> None:
