@@ -155,10 +155,7 @@ Refusal ScopDriver::refineModel() {
 
 void ScopDriver::removeScalars() {
   extend(ExtensionPoint::BeforeForwarding);
-  // Our forwarding does as well without it, and a second run is not cheap.
-  if (!Steps.runs(PassPhase::Optree) || !Steps.runs(PassPhase::Simplify1) ||
-      Steps.Custom)
-    simplify(PassPhase::Simplify0);
+  simplify(PassPhase::Simplify0);
   if (Steps.runs(PassPhase::Optree))
     checked("forward", [&] { Simple &= !forwardScalars(M); });
   if (Steps.runs(Step::Homes)) {
