@@ -107,6 +107,17 @@ RegionDriver::RegionDriver(Attempts &Work)
     Indices = respellFlatIndices(State);
 }
 
+/// The statements have the instructions that the stand-ins need. An access that
+/// keeps its real address in the new code can only compute that afresh.
+static Instruction *findLostAddress(const StandIns &Indices, Scop &S) {
+  for (Instruction *Access : make_first_range(Indices.Addresses))
+    if (S.contains(Access) &&
+        !canSynthesize(getLoadStorePointerOperand(Access), S, S.getSE(),
+                       S.getLI()->getLoopFor(Access->getParent())))
+      return Access;
+  return nullptr;
+}
+
 /// Null if there is no sound model. \p WhyNot stays unset for what is no SCoP.
 std::unique_ptr<Scop> RegionDriver::model(Region &R,
                                           std::optional<Outcome> &WhyNot) {
@@ -122,6 +133,10 @@ std::unique_ptr<Scop> RegionDriver::model(Region &R,
                  withStandIns([&] { return findMisplacedAccess(*S); })) {
     WhyNot = {Refusal::NonAffineAccess,
               "its row and column cannot be told apart", Access->getDebugLoc()};
+  } else if (Instruction *Lost = findLostAddress(Indices, *S)) {
+    WhyNot = {Refusal::NonAffineAccess,
+              "its flat index needs a value that the nest computes",
+              Lost->getDebugLoc()};
   } else if (!Indices.restoreHoistedLoads(*S)) {
     WhyNot = {Refusal::UnsupportedCode,
               "a load with a flat index cannot be hoisted out of it"};
