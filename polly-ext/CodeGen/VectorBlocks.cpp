@@ -93,7 +93,7 @@ Value *BlockEmitter::transfer(const Block &B, unsigned Access, bool ByRow,
     Offset->setNoWrapFlags(GEPNoWrapFlags::none());
   Align Known = commonAlignment(G.M.alignmentOf(Facts.Array),
                                 Facts.Array->getElemSizeInBytes());
-  constexpr int64_t Ahead = 4 * Machine::CacheLineBytes;
+  constexpr int64_t Ahead = int64_t{4} * Machine::CacheLineBytes;
   if (B.Prefetches)
     Builder.CreateIntrinsic(Intrinsic::prefetch, Address->getType(),
                             {Builder.CreatePtrAdd(Address, number(Ahead)),

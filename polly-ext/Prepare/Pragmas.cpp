@@ -12,6 +12,24 @@ bool isDone(const Loop &L) {
          findOptionMDForLoop(&L, "llvm.loop.isvectorized");
 }
 
+/// Whether \p Addition may become a multiply-add with a constant factor. The
+/// back end takes its leave to reorder for that of the product, and would fold
+/// the constant with another.
+static bool mayFoldFactors(Instruction &Addition, const Loop &L) {
+  using namespace PatternMatch;
+  auto IsFixed = [&](Value *Factor) {
+    return L.isLoopInvariant(Factor) ||
+           match(Factor, m_c_FMul(m_Value(), m_Constant()));
+  };
+  if (isa<CallInst>(Addition))
+    return IsFixed(Addition.getOperand(0)) || IsFixed(Addition.getOperand(1));
+  return any_of(Addition.operand_values(), [&](Value *Term) {
+    Value *Left = nullptr, *Right = nullptr;
+    return match(Term, m_FMul(m_Value(Left), m_Value(Right))) &&
+           (IsFixed(Left) || IsFixed(Right));
+  });
+}
+
 /// The additions by which \p Sum gets its next value; none if the loop does
 /// anything else with it.
 static SmallVector<Instruction *> additionsOf(PHINode &Sum, const Loop &L) {
@@ -32,6 +50,8 @@ static SmallVector<Instruction *> additionsOf(PHINode &Sum, const Loop &L) {
                m_Intrinsic<Intrinsic::fmuladd>(m_Value(), m_Value(), Old)))
       return {};
     Last = Chain.emplace_back(cast<Instruction>(Inside.front()));
+    if (mayFoldFactors(*Last, L))
+      return {};
   }
 }
 

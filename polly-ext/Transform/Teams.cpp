@@ -222,7 +222,7 @@ static std::shared_ptr<Team> teamAtOnce(TreeNode &Top, LoopTree &Tree) {
 }
 
 static std::shared_ptr<Team> teamInTurns(TreeNode &Top, LoopTree &Tree) {
-  if (any_of(Top.Statements, [](const TreeNode *Statement) {
+  if (Top.Vectors || any_of(Top.Statements, [](const TreeNode *Statement) {
         return any_of(Statement->Loops, std::mem_fn(&TreeNode::startsThreads));
       }))
     return nullptr;

@@ -57,8 +57,12 @@ Outcome moves::vectors(LoopTree &Tree) {
   DenseMap<const ScopArrayInfo *, size_t> Along;
   for (TreeNode *Top : Loops) {
     const TreeNode &Statement = *Top->Statements.front();
+    // A window saves more than lanes do.
     if (!M.Env->InLanes.contains(Statement.Place.Facts->Stmt) ||
-        vectorNestAround(*Top))
+        vectorNestAround(*Top) ||
+        any_of(Statement.Place.Facts->Accesses, [&](const AccessFacts &Access) {
+          return M.Env->Windows.contains(Access.Array);
+        }))
       continue;
     Budget Limit(M.S.getIslCtx(), options::stepBudget());
     std::optional<VectorNest> Nest = VectorNest::at(*Top, M);

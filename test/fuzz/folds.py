@@ -142,24 +142,30 @@ class Folds(frame.Writer):
         if self.chance(0.3):
             self.elements[1] = self.pick(["signed char", "short", "float" if self.floating else "int"])
         target = self.at("A", "0", "i")
-        left = self.at("B", self.pick(["i"] * 4 + ["i + 1", "n - i"]), self.pick(["k"] * 4 + ["k + 2", "m - k"]))
-        right = self.pick([self.at("C", "0", "k")] * 4 + [self.at("C", "i", "k"), left, self.at("A", "0", "k")])
+        row, column = self.pick(["i"] * 4 + ["i + 1", "n - i"]), self.pick(["k"] * 4 + ["k + 2", "m - k"])
+        left = self.at("B", row, column)
+        right = self.at(*self.pick([("C", "0")] * 4 + [("C", "i"), ("B", "i"), ("A", "0")]), "k")
         steps = self.loop("k", *self.pick([("0", "m")] * 6 + [("1", "m"), ("0", "least(i, m)")]))
+        if temporary := self.chance(0.25):
+            self.emit(f"{self.sum} (*t)[m + 1] = __builtin_malloc(sizeof *t * (n + 1));")
+            self.emit(f"for (int i = 0; i <= n; i++) {self.loop('k', '0', 'm')} t[i][k] = {left} / 2;")
+            left = self.pick(["t[i][k]", "(t[i][k] + t[i + 1][k])"])
         self.emit(f"{self.loop('i', self.pick('0001'), 'n')} {{")
         if self.chance(0.4):
             self.emit(f"{steps} {self.update(target, left, right)}")
         else:
             self.emit(f"{self.sum} sum = 0; {steps} {self.update('sum', left, right)} {target} = sum;")
         self.emit(f"{steps} {self.at('D', self.pick('0i'), 'k')} += {left} + {target};" * self.chance(0.3))
-        self.emit("}")
+        self.emit("}" + " __builtin_free(t);" * temporary)
 
     def symmetric(self) -> None:
         self.shapes.add("two products in one loop")
         self.let_sums_wrap()
         self.lengths = ["m + 1", "n + p", "m", "m"]
         factor = self.at(self.pick("BBBBA"), "i", "k")
-        summed = self.pick([self.at("C", "k", "j")] * 4 + [self.at("A", "k", "j"), self.at("A", "k", "j + 1")])
-        folds = [self.update("sum", "f", summed), self.update(self.at("A", "k", "j"), "f", self.at("C", "i", "j"))]
+        target = self.at("A", "k", "j")
+        summed = self.pick([self.at("C", "k", "j")] * 4 + [target, self.at("A", "k", "j + 1")])
+        folds = [self.update("sum", "f", summed), self.update(target, "f", self.at("C", "i", "j"))]
         self.emit(f"{self.loop('i', '0', 'n')} {self.loop('j', '0', 'm')} {{ {self.sum} sum = 0;")
         self.emit(f"{self.loop('k', '0', self.pick('iip'))} {{ {self.sum} f = {factor} / 2;")
         self.emit(f"{' '.join(self.shuffled(folds))} }}")

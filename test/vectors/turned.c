@@ -48,3 +48,14 @@ KERNEL(triangle) {
   for (int i = 0; i < n; i++)
     for (int k = 0; k < i; k++) x[i] += A[i][k] * B[0][k];
 }
+
+// A temporary that shrinks to a few rows keeps its sum out of the lanes.
+KERNEL(beside_a_window) {
+  T(*t)[1200] = __builtin_malloc(sizeof(T) * 1200 * 1200);
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} window
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < m; k++) t[i][k] = A[i][k] * 3 + 1;
+  for (int i = 1; i < n - 1; i++)
+    for (int k = 0; k < m; k++) x[i] += t[i + 1][k] * t[i - 1][k];
+  __builtin_free(t);
+}
