@@ -98,7 +98,8 @@ static bool hasUnpricedStore(const LoopTree &Tree) {
 /// Whether LLVM has unrolled loops of constant length into one body. What
 /// it then packs into vectors is anyone's guess.
 static bool hasUnrolledBody(const LoopTree &Tree) {
-  constexpr size_t ManyAccesses = 16;
+  // Four copies of an update with one operand of its own.
+  constexpr size_t ManyAccesses = 12;
   SmallDenseMap<const Loop *, size_t> Accesses;
   return any_of(Tree.Root->Statements, [&](const TreeNode *Statement) {
     const StatementFacts &Facts = *Statement->Place.Facts;

@@ -39,3 +39,14 @@ void copies(const double *a, const double *b, double *c) {
     for (int k = 0; k < 700; k++)
       for (int j = 0; j < 1024; j++) c[i * 1024 + j] += a[i * 700 + k] / (b[j * 1400 + 2 * k] + 2);
 }
+
+// It unrolls the rows of four and packs them, which no loop of ours would beat.
+void four_columns(const float *restrict a, const float *restrict b, float *restrict c) {
+  // CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
+  for (int i = 0; i < 16; i++)
+    for (int k = 0; k < 13; k++)
+      for (int j = 0; j < 4; j++) {
+        float v = (a[k * 16 + i] - b[k * 4 + j]) * (a[k * 16 + i] - b[k * 4 + j]);
+        c[i * 4 + j] = v < c[i * 4 + j] ? v : c[i * 4 + j];
+      }
+}
