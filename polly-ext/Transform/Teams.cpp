@@ -271,7 +271,11 @@ static void review(TreeNode &Top, LoopTree &Tree, const SiteShares &Shares) {
                   : Threads.Pivot           ? "on each side of a pivot"
                   : Threads.Private.empty() ? ""
                                             : "with private work arrays";
-  if (Top.depth() && !M.Forced && !leavesLittle(*Top.Loops.back(), Shares)) {
+  // Waves are too slow on far cores to repay a pass of one thread after them.
+  const TreeNode *Around = Top.depth()     ? Top.Loops.back()
+                           : Threads.Slant ? Tree.Root.get()
+                                           : nullptr;
+  if (Around && !M.Forced && !leavesLittle(*Around, Shares)) {
     Action.Why = Refusal::NotFaster;
     M.Log.record(Action);
   }

@@ -10,7 +10,8 @@
 // The threads do start.
 // RUN: %clang %{threads} %force -DT=unsigned -DONLY_WAVES -o %t
 // RUN: env OMP_NUM_THREADS=2 OMP_DISPLAY_AFFINITY=true %t 2>&1 | grep '^level 1'
-// RUN: %clang %{threads} -S -emit-llvm -o - | grep 'cmpxchg volatile'
+// RUN: %clang %{threads} -S -emit-llvm -o %t.ll -Rpass=polly-forward 2>&1 | FileCheck --check-prefix=PRICED %s
+// RUN: grep 'cmpxchg volatile' %t.ll
 #include "check.h"
 
 #define INSIDE for (int i = 1; i < n; i++) for (int j = 1; j < m; j++)
@@ -34,6 +35,15 @@ KERNEL(one_rolling_row) {
 KERNEL(sparse) {
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} run in parallel as a wavefront
   INSIDE if (B[i][j] > 1) A[i][j] = (A[i - 1][j] + A[i][j - 1]) / 3 + 1;
+}
+
+// One thread would then fetch the table from the others.
+KERNEL(then_a_serial_pass) {
+  T sum = 0;
+  // PRICED-NOT: :[[@LINE+1]]:{{.*}} as a wavefront
+  INSIDE A[i][j] = (A[i - 1][j] + A[i][j - 1]) / 3 + B[i][j];
+  INSIDE sum = sum / 2 + A[i][j];
+  x[0] = sum;
 }
 
 #ifndef ONLY_WAVES
