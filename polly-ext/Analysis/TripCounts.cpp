@@ -8,6 +8,7 @@
 #include "polly-ext/Analysis/TripCounts.h"
 #include "polly-ext/Analysis/ProgramOrder.h"
 #include "polly-ext/Model/Environment.h"
+#include "polly-ext/Support/Evolution.h"
 #include "isl/constraint.h"
 
 namespace pollyforward {
@@ -76,12 +77,7 @@ static bool storesAlong(const Loop &L, ScalarEvolution &SE) {
   for (BasicBlock *BB : L.blocks())
     for (Instruction &Inst : *BB)
       if (auto *Store = dyn_cast<StoreInst>(&Inst);
-          Store && SCEVExprContains(SE.getSCEV(Store->getPointerOperand()),
-                                    [&](const SCEV *Part) {
-                                      auto *Walk =
-                                          dyn_cast<SCEVAddRecExpr>(Part);
-                                      return Walk && Walk->getLoop() == &L;
-                                    }))
+          Store && movesWith(SE.getSCEV(Store->getPointerOperand()), &L))
         return true;
   return false;
 }

@@ -56,6 +56,13 @@ void VectorEmitter::fillLanePanel(const Tile &Now) {
   });
 }
 
+void VectorEmitter::fillRowSlot(const Tile &Now, Value *Step, unsigned Index,
+                                unsigned Row, Value *V) {
+  Block Slots;
+  Slots.RowSlots = slotsAt(Now.RowPanel, Step, Nest.ForRows);
+  fillSlot(Slots, Index, Row, V);
+}
+
 void VectorEmitter::fillWholeRows(const Tile &Now, Value *First) {
   Block Source = firstBlock();
   Source.Along = Nest.Row;
@@ -63,30 +70,23 @@ void VectorEmitter::fillWholeRows(const Tile &Now, Value *First) {
   Source.Vectors = divideCeil(Nest.Rows, Nest.Width);
   Source.Valid = {{First, plus(First, Nest.Rows - 1)}};
   forEachStep(Source, Now.Steps, 1, [&](Value *Step) {
-    Block Slots;
-    Slots.RowSlots = slotsAt(Now.RowPanel, Step, Nest.ForRows);
     for (unsigned Index : make_first_range(Nest.ForRows.Offsets))
       for (unsigned Row = 0; Row < Nest.Rows; Row += Nest.Width)
-        fillSlot(Slots, Index, Row,
-                 Builder.CreateShuffleVector(
-                     vectorOf(Source, Index, 0, Row / Nest.Width),
-                     createSequentialMask(
-                         0, std::min(Nest.Width, Nest.Rows - Row), 0)));
+        fillRowSlot(Now, Step, Index, Row,
+                    Builder.CreateShuffleVector(
+                        vectorOf(Source, Index, 0, Row / Nest.Width),
+                        createSequentialMask(
+                            0, std::min(Nest.Width, Nest.Rows - Row), 0)));
   });
 }
 
 void VectorEmitter::fillRowPanel(const Tile &Now, Block Rows) {
-  auto Fill = [&](Value *Step, unsigned Index, unsigned Row, Value *V) {
-    Block Slots;
-    Slots.RowSlots = slotsAt(Now.RowPanel, Step, Nest.ForRows);
-    fillSlot(Slots, Index, Row, V);
-  };
   auto OneByOne = [&] {
     Rows.Along.reset();
     forEachStep(Rows, Now.Steps, 1, [&](Value *Step) {
       for (unsigned Index : make_first_range(Nest.ForRows.Offsets))
         for (unsigned Row : seq(Nest.Rows))
-          Fill(Step, Index, Row, valueOf(Rows, Index, Row, 0));
+          fillRowSlot(Now, Step, Index, Row, valueOf(Rows, Index, Row, 0));
     });
   };
   // Only the narrow tiles of a team fill it often enough to repay the code.
@@ -100,7 +100,7 @@ void VectorEmitter::fillRowPanel(const Tile &Now, Block Rows) {
   case VectorNest::Transposed:
     return forEachTurned(Rows, Now.Steps, Nest.ForRows,
                          [&](Value *Step, unsigned Index, Value *V) {
-                           Fill(Step, Index, 0, V);
+                           fillRowSlot(Now, Step, Index, 0, V);
                          });
   case VectorNest::Gathered:
     return OneByOne();

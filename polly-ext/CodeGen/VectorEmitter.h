@@ -41,6 +41,8 @@ private:
   // Panels.cpp
   void fillLanePanel(const Tile &Now);
   void fillRowPanel(const Tile &Now, Block Rows);
+  void fillRowSlot(const Tile &Now, Value *Step, unsigned Index, unsigned Row,
+                   Value *V);
   void fillWholeRows(const Tile &Now, Value *First);
   /// Loads the terms of \p Layout along the steps, a vector for each of the \p
   /// Source rows. \p Store gets one for each step, with a lane for each row.

@@ -1,6 +1,7 @@
 //===- Folds.cpp - Two products in one loop -------------------------------===//
 
 #include "polly-ext/Prepare/Folds.h"
+#include "polly-ext/Support/Evolution.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -16,20 +17,13 @@ static SmallPtrSet<Value *, 16> treeOf(Instruction &Root) {
   return Tree;
 }
 
-static bool movesWith(Value *Address, const Loop *L, ScalarEvolution &SE) {
-  return SCEVExprContains(SE.getSCEV(Address), [&](const SCEV *Part) {
-    const auto *Walk = dyn_cast<SCEVAddRecExpr>(Part);
-    return Walk && Walk->getLoop() == L;
-  });
-}
-
 /// Whether \p Load gives the same element for several rows or columns of \p
 /// Store. A matrix that is read only once is best read by both folds together.
 static bool isReused(LoadInst &Load, StoreInst &Store, const Loop &Inner,
                      ScalarEvolution &SE) {
   for (const Loop *L = Inner.getParentLoop(); L; L = L->getParentLoop())
-    if (movesWith(Store.getPointerOperand(), L, SE) &&
-        !movesWith(Load.getPointerOperand(), L, SE))
+    if (movesWith(SE.getSCEV(Store.getPointerOperand()), L) &&
+        !movesWith(SE.getSCEV(Load.getPointerOperand()), L))
       return true;
   return false;
 }
@@ -91,7 +85,7 @@ bool separateFolds(FunctionState &State) {
     auto *Store =
         Effects.size() == 1 ? dyn_cast<StoreInst>(Effects[0]) : nullptr;
     if (Store && Store->isSimple() &&
-        movesWith(Store->getPointerOperand(), L, State.SE))
+        movesWith(State.SE.getSCEV(Store->getPointerOperand()), L))
       Changed |= any_of(Body.phis(), [&](PHINode &Sum) {
         return separate(Sum, *Store, *L, State);
       });

@@ -18,6 +18,7 @@ bool scheduleSweeps(Model &M) {
   RowOrder Rows(M);
   chooseLoopOrder(M);
   bool Interchanged = M.Env->Interchanged;
+  // A vector nest has tiles of its own, unless it only turns squares.
   if (M.Env->HasOwnTiles ||
       (M.Env->InLanes.empty() && Rows.replaceIfFaster()) || !M.Reordered)
     return true;

@@ -223,7 +223,13 @@ static std::shared_ptr<Team> teamAtOnce(TreeNode &Top, LoopTree &Tree) {
 
 static std::shared_ptr<Team> teamInTurns(TreeNode &Top, LoopTree &Tree) {
   if (Top.Vectors || any_of(Top.Statements, [](const TreeNode *Statement) {
-        return any_of(Statement->Loops, std::mem_fn(&TreeNode::startsThreads));
+        return any_of(Statement->Loops,
+                      std::mem_fn(&TreeNode::startsThreads)) ||
+               any_of(Statement->Place.Facts->Accesses,
+                      [](const AccessFacts &Access) {
+                        return Access.MA->isWrite() &&
+                               !Access.Array->isArrayKind();
+                      });
       }))
     return nullptr;
   const TreeNode &Deepest = deepestIn(Top);
@@ -233,20 +239,24 @@ static std::shared_ptr<Team> teamInTurns(TreeNode &Top, LoopTree &Tree) {
     return Count && !Count->Triangular &&
            Count->usual() >= 2 * int64_t{Deepest.Loops[Level]->Jam};
   };
+  bool MayPivot = IsEven(Top.depth()) && Top.Step == 1;
+  bool MaySlant = IsEven(Top.depth() + 1);
+  if (!MayPivot && !MaySlant)
+    return nullptr;
+  std::vector<LoopTree::Carried> Edges = Tree.carriedBy(Top);
   std::shared_ptr<Team> Threads;
   auto Divide = [&](const TreeNode *Loop) {
     Threads = std::make_shared<Team>(Top, Loop, Tree.M);
     chooseShares(*Threads, Top, Tree.M);
   };
-  if (const TreeNode *Pivot =
-          IsEven(Top.depth()) && Top.Step == 1 ? findPivot(Top) : nullptr) {
+  if (const TreeNode *Pivot = MayPivot ? findPivot(Top, Edges) : nullptr) {
     Divide(&Top);
     Threads->Pivot = Pivot;
     Threads->Least *= PivotRuns;
     // So each side has some of every share.
     Threads->Parts = UnevenParts;
-  } else if (auto Slant = IsEven(Top.depth() + 1) ? findSlant(Top, Tree)
-                                                  : std::nullopt) {
+  } else if (auto Slant =
+                 MaySlant ? findSlant(Top, Edges, Tree) : std::nullopt) {
     Divide(Top.Children.front().get());
     Threads->Slant = Slant;
     Threads->Unit = Top.Jam;

@@ -13,11 +13,14 @@
 namespace pollyforward {
 
 /// A loop around \p Top such that no two iterations of Top on one side of its
-/// counter meet; null if none. Asks isl.
-const TreeNode *findPivot(const TreeNode &Top);
+/// counter meet; null if none. \p Edges are those that Top carries. Asks isl.
+const TreeNode *findPivot(const TreeNode &Top,
+                          ArrayRef<LoopTree::Carried> Edges);
 
 /// A slant with which \p Top and its body can run in waves. Asks isl.
-std::optional<unsigned> findSlant(const TreeNode &Top, const LoopTree &Tree);
+std::optional<unsigned> findSlant(const TreeNode &Top,
+                                  ArrayRef<LoopTree::Carried> Edges,
+                                  const LoopTree &Tree);
 
 } // namespace pollyforward
 

@@ -2,6 +2,7 @@
 
 #include "polly-ext/Vectors/Fold.h"
 #include "polly-ext/Analysis/Conflicts.h"
+#include "polly-ext/Support/Evolution.h"
 #include "polly/Support/VirtualInstruction.h"
 #include "llvm/Analysis/ValueTracking.h"
 
@@ -99,10 +100,7 @@ std::optional<LoopMask> FoldReader::loopsOfGiven(Value *V) const {
   LoopMask Loops = 0;
   for (auto [Dim, Counter] : enumerate(Instance))
     if (Use.isSynthesizable() &&
-        SCEVExprContains(Use.getScevExpr(), [&, Dim = Dim](const SCEV *Part) {
-          const auto *Walk = dyn_cast<SCEVAddRecExpr>(Part);
-          return Walk && Walk->getLoop() == Stmt.getLoopForDimension(Dim);
-        }))
+        movesWith(Use.getScevExpr(), Stmt.getLoopForDimension(Dim)))
       Loops |= loopsOf(Counter);
   return Loops;
 }
