@@ -8,6 +8,10 @@
 // RUN: %same %{threads} -fopenmp=libomp | FileCheck %s
 // RUN: env OMP_NUM_THREADS=5 OMP_THREAD_LIMIT=3 %t | diff - %t.expected
 // RUN: %same %{threads} -mllvm -polly-omp-backend=LLVM -fopenmp=libomp | FileCheck %s
+// Beside each tile of steps, the column, the row and the rest each have a team.
+// RUN: rm -rf %t.plans && mkdir %t.plans
+// RUN: %clang %s -DLARGE -mllvm -polly-parallel -c -o %t.o -mllvm -polly-forward-export-plan=%t.plans
+// RUN: cat %t.plans/*.eliminate.* | grep -c 'divide:' | grep -x 3
 #include "check.h"
 
 KERNEL(panels) {

@@ -3,7 +3,7 @@
 // RUN: %same %{threads} %force -march=native > %t.remarks
 // RUN: FileCheck %s < %t.remarks && FileCheck --check-prefix=NONE %s < %t.remarks
 // RUN: for count in 1 3 7; do env OMP_NUM_THREADS=$count OMP_WAIT_POLICY=passive %t | diff - %t.expected || exit; done
-// With one thread for all shares, a tile that runs too early always shows.
+// With one thread for all shares, they run in order: a tile that needs a later share's always shows.
 // RUN: %same %{threads} %force -DT=unsigned -mllvm -polly-num-threads=3 | FileCheck %s
 // RUN: env OMP_THREAD_LIMIT=1 %t | diff - %t.expected
 // RUN: %same %{threads} -mllvm -polly-omp-backend=LLVM -fopenmp=libomp %force | FileCheck %s
