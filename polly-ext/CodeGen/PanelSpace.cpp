@@ -42,15 +42,12 @@ PanelSpace::PanelSpace(Generator &G, const TreeNode &Top) {
   // Each thread of a team fills a panel, whose new pages cost about a cycle a
   // byte. So a small nest takes fewer blocks side by side: one for so many
   // instances.
-  constexpr int64_t InstancesForBlock = 1 << 26, FewBlocks = 2;
+  constexpr int64_t InstancesForBlock = 1 << 26;
   Value *Across = Number(Nest.Across);
   if (Nest.Row && Nest.hasPanels() && Top.Threads) {
     Value *Work =
         Times(Times(Likely(*Nest.Row), Likely(Nest.Lane)), Times(Outer, Inner));
-    Across = Clamp(
-        Builder.CreateBinaryIntrinsic(Intrinsic::smax, Number(FewBlocks),
-                                      Cover(Work, Number(InstancesForBlock))),
-        Across);
+    Across = Clamp(Cover(Work, Number(InstancesForBlock)), Across);
   }
   // A shallow tile is so much the wider.
   Groups = Clamp(

@@ -2,6 +2,7 @@
 
 #include "polly-ext/Transform/Crossings.h"
 #include "polly-ext/Plan/Team.h"
+#include "polly-ext/Vectors/VectorNest.h"
 #include "llvm/IR/InstIterator.h"
 
 namespace pollyforward {
@@ -57,11 +58,23 @@ static bool isCrossed(Division Own, unsigned Depth, const LoopTree &Tree) {
   return Written && Crossed;
 }
 
+/// Whether threads take \p Array through a product. It then passes between the
+/// cores whoever runs the loops beside that.
+static bool isInSharedProduct(const ScopArrayInfo *Array,
+                              const LoopTree &Tree) {
+  return any_of(Tree.AllLoops, [&](const TreeNode *Loop) {
+    return Loop->Threads && Loop->Vectors && Loop->Vectors->hasPanels() &&
+           any_of(Loop->Vectors->Facts->Accesses,
+                  [&](const AccessFacts &Each) { return Each.Array == Array; });
+  });
+}
+
 int64_t bytesHandedOver(const TreeNode &Top, const LoopTree &Tree) {
   const Loop *Source = deepestIn(Top).Place.Facts->Stmt->getSurroundingLoop();
   int64_t Bytes = 0;
   for (Division Each : divisionsOf(Top))
-    if (Source && isCrossed(Each, Source->getLoopDepth(), Tree))
+    if (Source && !isInSharedProduct(Each.first, Tree) &&
+        isCrossed(Each, Source->getLoopDepth(), Tree))
       Bytes = std::max<int64_t>(Bytes, Each.first->getElemSizeInBytes());
   return Bytes;
 }
