@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/CodeGen/Finish.h"
+#include "polly-ext/CodeGen/IdlePasses.h"
 #include "polly-ext/Driver.h"
 #include "polly-ext/Support/Options.h"
 #include "polly/Canonicalization.h"
@@ -87,6 +88,9 @@ defaultPasses(const BuilderState &State,
 
 static void registerCallbacks(PassBuilder &PB) {
   PB.registerPipelineParsingCallback(parsePass);
+  if (PassInstrumentationCallbacks *Callbacks =
+          PB.getPassInstrumentationCallbacks())
+    registerIdlePasses(*Callbacks);
   auto State = std::make_shared<BuilderState>();
   // So that -print-pipeline-passes gives a pipeline that opt can read.
   PB.registerPipelineParsingCallback(

@@ -117,7 +117,7 @@ bool generateCode(LoopTree &Tree, const isl::ast_expr &Check, RegionInfo &RI,
       addStringMetadataToLoop(L, DoneAttribute, 1);
 
   MoveBefore(Around.Path.first->getTerminator());
-  markNewCode(Tree.M, Builder);
+  markNewCode(Tree, Builder);
   Entry.placeScratch();
   Code.emitTree();
   Entry.releaseScratch();

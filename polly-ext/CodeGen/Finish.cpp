@@ -10,6 +10,7 @@
 #include "polly-ext/CodeGen/Bases.h"
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/Gathers.h"
+#include "polly-ext/CodeGen/IdlePasses.h"
 #include "polly-ext/CodeGen/Masks.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Model/Gate.h"
@@ -23,10 +24,12 @@ namespace pollyforward {
 
 constexpr char StartMetadata[] = "polly-forward.start";
 
-void markNewCode(const Model &M, IRBuilderBase &Builder) {
-  if (!M.Env->Worthwhile.empty())
-    Builder.CreateIntrinsic(Intrinsic::sideeffect, {})
-        ->setMetadata(StartMetadata, MDNode::get(Builder.getContext(), {}));
+void markNewCode(const LoopTree &Tree, IRBuilderBase &Builder) {
+  if (Tree.M.Env->Worthwhile.empty())
+    return;
+  Instruction *Start = Builder.CreateIntrinsic(Intrinsic::sideeffect, {});
+  Start->setMetadata(StartMetadata, MDNode::get(Builder.getContext(), {}));
+  noteVectorNests(Tree, *Start);
 }
 
 bool startsNewCode(const Instruction &Inst) {

@@ -3,7 +3,7 @@
 #ifndef POLLY_EXT_CODEGEN_FINISH_H
 #define POLLY_EXT_CODEGEN_FINISH_H
 
-#include "polly-ext/Analysis/Model.h"
+#include "polly-ext/Registers/LoopTree.h"
 #include "llvm/IR/PassManager.h"
 
 namespace pollyforward {
@@ -13,7 +13,7 @@ constexpr char SmallSizesMetadata[] = "polly-forward.small";
 
 /// Notes that the new code starts at \p Builder's place, if small sizes are
 /// going to run the original.
-void markNewCode(const Model &M, IRBuilderBase &Builder);
+void markNewCode(const LoopTree &Tree, IRBuilderBase &Builder);
 
 bool startsNewCode(const Instruction &Inst);
 /// The first such note; null if there is none.

@@ -3,6 +3,7 @@
 #include "polly-ext/CodeGen/Versions.h"
 #include "polly-ext/CodeGen/EntryTests.h"
 #include "polly-ext/CodeGen/Finish.h"
+#include "polly-ext/CodeGen/IdlePasses.h"
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Report/Counts.h"
 #include "llvm/IR/InstIterator.h"
@@ -117,11 +118,14 @@ Versions separateVersions(Function &Draft, Function &Original, size_t Nests) {
     keepLeftOversShort(Draft);
   if (!Early.possible())
     return Result;
+  bool InVectors = hasOnlyVectorNests(Draft);
   while (Instruction *Start =
              Ways.coverAllChecks() ? findNewCode(Draft) : nullptr)
     Start->eraseFromParent();
   Result.New = copyOf(Draft, Draft.getName() + ".polly");
   Result.New->addFnAttr(Attribute::NoInline);
+  if (InVectors)
+    spareIdlePasses(*Result.New);
   Early.dispatch(Result);
   return Result;
 }
