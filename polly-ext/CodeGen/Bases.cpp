@@ -3,11 +3,14 @@
 // The rows of a tiled or jammed loop begin at long sums of products, minima and
 // maxima. Strength reduction tries each way to regroup those, which can take
 // longer than all the rest of the back end. Behind a freeze, a row's start is
-// one term. Starts that differ by a constant keep sharing a register.
+// one term. Starts that differ by a constant keep sharing a register. The
+// counters of outer loops are frozen too, which spares several passes a search
+// for their ranges.
 //
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/CodeGen/Bases.h"
+#include "polly-ext/CodeGen/Finish.h"
 #include "polly-ext/Model/Environment.h"
 
 namespace pollyforward {
@@ -96,19 +99,43 @@ void BaseHider::run(std::vector<Edit> &Edits) {
           Edits.emplace_back(&Address->getOperandUse(0), Hidden);
 }
 
+static bool hideCounters(const Loop &L) {
+  BasicBlock *Header = L.getHeader();
+  IRBuilder<> Builder(Header, Header->getFirstInsertionPt());
+  bool Changed = false;
+  for (PHINode &Counter : Header->phis()) {
+    if (!Counter.getType()->isIntegerTy())
+      continue;
+    // The back end would move a freeze of the counter itself out of the loop.
+    Value *Same =
+        Builder.CreateAdd(&Counter, Constant::getNullValue(Counter.getType()));
+    Counter.replaceUsesWithIf(Builder.CreateFreeze(Same), [&](Use &Each) {
+      return Each.getUser() != Same;
+    });
+    Changed = true;
+  }
+  return Changed;
+}
+
 bool hideBases(Function &F, FunctionAnalysisManager &FAM) {
+  auto Loops = FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder();
+  bool Changed = false;
+  for (Loop *L : Loops)
+    if (!L->isInnermost() && isNewLoop(L->getLoopID()))
+      Changed |= hideCounters(*L);
+  ScalarEvolution &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  SE.forgetAllLoops();
   std::vector<Edit> Edits;
   DenseSet<Value *> Shared;
-  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+  for (Loop *L : Loops)
     if (L->isInnermost() && L->getLoopPredecessor() &&
         findOptionMDForLoop(L, HideBasesAttribute) &&
         findOptionMDForLoop(L, "llvm.loop.isvectorized"))
-      BaseHider(*L, FAM.getResult<ScalarEvolutionAnalysis>(F), Shared)
-          .run(Edits);
+      BaseHider(*L, SE, Shared).run(Edits);
   for_each(Shared, dropPoison);
   for (auto [Operand, Hidden] : Edits)
     Operand->set(Hidden);
-  return !Edits.empty();
+  return Changed || !Edits.empty();
 }
 
 } // namespace pollyforward

@@ -41,6 +41,12 @@ Instruction *findNewCode(Function &F) {
   return Found == inst_end(F) ? nullptr : &*Found;
 }
 
+/// The mark has a value on the originals.
+bool isNewLoop(MDNode *Id) {
+  MDNode *Done = findOptionMDForLoopID(Id, DoneAttribute);
+  return Done && Done->getNumOperands() == 1;
+}
+
 bool canMove(const Instruction &Inst) {
   const auto *Call = dyn_cast<CallBase>(&Inst);
   if (!Call)
@@ -137,8 +143,7 @@ bool finishNewCode(Module &M, ModuleAnalysisManager &MAM) {
                            .getLoopFor(Call->getParent())
                      : nullptr;
       // A planned loop of constant length may have been unrolled into another.
-      MDNode *Done = L ? findOptionMDForLoop(L, DoneAttribute) : nullptr;
-      Changed |= Done && Done->getNumOperands() == 1 && Edit(*Call);
+      Changed |= L && isNewLoop(L->getLoopID()) && Edit(*Call);
     }
   };
   InNewCode(Intrinsic::masked_gather, replaceGather);
@@ -151,7 +156,7 @@ bool finishNewCode(Module &M, ModuleAnalysisManager &MAM) {
   for (Function &F : M)
     if (any_of(F, [](BasicBlock &BB) {
           MDNode *Id = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
-          return Id && findOptionMDForLoopID(Id, HideBasesAttribute);
+          return isNewLoop(Id) || findOptionMDForLoopID(Id, HideBasesAttribute);
         }))
       Changed |= hideBases(F, FAM);
   for (Function &F : M)

@@ -19,6 +19,9 @@ bool startsNewCode(const Instruction &Inst);
 /// The first such note; null if there is none.
 Instruction *findNewCode(Function &F);
 
+/// Whether the loop with this \p Id, which may be null, runs a plan.
+bool isNewLoop(MDNode *Id);
+
 /// Whether \p Inst means the same in another function.
 bool canMove(const Instruction &Inst);
 
