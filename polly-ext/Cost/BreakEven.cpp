@@ -24,8 +24,9 @@ static cl::opt<bool>
 /// The gain asked for where the estimate is least sure: of register blocks, and
 /// over a loop that LLVM vectorises, without and with blocks.
 constexpr double SureMargin = 1.25, VectorMargin = 1.4, VectorBlockMargin = 1.8;
-/// The same for an unrolled body, without and with blocks, and where the
-/// strides of a store are not known.
+/// The same for an unrolled body, without and with blocks, and where the prices
+/// see least: the strides of a store are not known, or LLVM may pack dozens of
+/// narrow copies.
 constexpr double UnrolledMargin = 4, UnrolledBlockMargin = 3, BlindMargin = 8;
 /// For each run of a nest: of its check, of a pair of arrays in that, of each
 /// loop's bounds, of scratch whose size is not constant, and of waking threads.
@@ -137,7 +138,9 @@ static double neededGain(const LoopTree &Tree, const NestPrice &Plan) {
       any_of(Tree.AllLoops, [](const TreeNode *Loop) { return Loop->Jam > 1; });
   if (!busiest(Plan).Blocks &&
       (hasUnrolledBody(Tree) || hasUnrolledNests(*Tree.M.Env->AsWritten)))
-    return Jams ? UnrolledBlockMargin : UnrolledMargin;
+    return hasOnlyIntegers(Tree, 2) ? BlindMargin
+           : Jams                   ? UnrolledBlockMargin
+                                    : UnrolledMargin;
   const NestPrice &Source = *Tree.M.Env->AsWritten;
   const std::optional<LoopPrice> &Main = busiest(Source).Loop,
                                  &New = busiest(Plan).Loop;
@@ -146,6 +149,12 @@ static double neededGain(const LoopTree &Tree, const NestPrice &Plan) {
   bool Constant = Main && New && Main->Count->isConstant();
   if (Constant && Main->Count->usual() <= ShortCount)
     return UnrolledMargin;
+  // Having unrolled a row of few vectors, it keeps that in registers too.
+  if (Main && Main->Width > 1 && Main->Count->isConstant() &&
+      Main->Count->usual() <= ShortCount * Main->Width &&
+      busiest(Plan).Blocks && !busiest(Plan).Rows &&
+      Tree.M.Env->Apart.empty() && !Main->Scalar[0].Recurrence)
+    return BlindMargin;
   if (Constant && New->Width == 1) {
     if (Main->Count->usual() <= ShortForIntegers && hasOnlyIntegers(Tree) &&
         !New->Packed)

@@ -210,8 +210,7 @@ void Contest::findLeastSizes() {
   // A few rows share too little to beat vectors that stream along them.
   constexpr int64_t FewRows = 6;
   if (const std::optional<LoopPrice> &Main = busiest(Source).Loop;
-      Main && Main->Width > 1 && !walksColumns(Source) && busiest(Plan).Rows &&
-      any_of(Main->Walks, std::mem_fn(&Walk::Writes)))
+      Main && Main->Width > 1 && !walksColumns(Source) && busiest(Plan).Rows)
     require(*busiest(Plan).Rows, FewRows);
   // Sizes that pay each by itself may not when they are small together.
   for (unsigned Long = 0; Axes.size() > 2 && Long < Axes.size(); ++Long)

@@ -50,3 +50,21 @@ void four_columns(const float *restrict a, const float *restrict b, float *restr
         c[i * 4 + j] = v < c[i * 4 + j] ? v : c[i * 4 + j];
       }
 }
+
+// It keeps a row of one vector in a register, if nothing can overlap it.
+#define TOTALS                                                                 \
+  for (int i = 0; i < 1000; i++)                                               \
+    for (int j = 0; j < 64; j++) y[j] += a[i * 64 + j] * x[i];
+// CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
+void row_in_a_register(const char *a, const char *x, char *restrict y) { TOTALS }
+// CHECK: :[[@LINE+1]]:{{.*}} run in vector lanes
+void row_in_memory(const char *a, const char *x, char *y) { TOTALS }
+
+// It unrolls rows of narrow elements, and packs dozens of the copies at once.
+void narrow_copies(const short *restrict a, const short *restrict b, short *restrict c) {
+  // CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
+  for (int i = 0; i < 1024; i++)
+    for (int k = 0; k < 9; k++)
+      for (int j = 0; j < 32; j++)
+        c[i * 32 + j] += (a[i * 9 + k] - b[k * 32 + j]) * (a[i * 9 + k] - b[k * 32 + j]);
+}

@@ -4,6 +4,7 @@
 // RUN: grep -h divide: %t.plans/*.both_ways.* | FileCheck %s --check-prefix=LARGE
 // RUN: grep -h divide: %t.plans/*.around_a_call.* | FileCheck %s --check-prefix=LARGE
 // RUN: for name in only_read one_way much_work; do grep -h divide: %t.plans/*.$name.* | FileCheck %s --check-prefix=ANY || exit; done
+// RUN: grep -h divide: %t.plans/*.beside_a_product.* | FileCheck %s --check-prefix=ANY --implicit-check-not=8388608
 // LARGE-COUNT-2: least: 8388608}
 // ANY-COUNT-2: least: {{[0-9]{1,6}[^0-9]}}
 
@@ -42,4 +43,11 @@ void one_way(PARAMETERS) {
 void much_work(PARAMETERS) {
   BY_ROWS(a[i][j] = SLOW(a[i][j] + x[j]));
   BY_COLUMNS(y[j] += SLOW(a[i][n - 1 - j] + x[i]));
+}
+
+// The threads of the product hand the matrix around anyway.
+void beside_a_product(PARAMETERS, double c[restrict n][n]) {
+  BY_COLUMNS(y[j] += a[i][j]);
+  BY_ROWS(a[i][j] -= y[j]);
+  BY_ROWS(for (long k = 0; k < n; k++) c[i][j] += a[k][i] * a[k][j]);
 }
