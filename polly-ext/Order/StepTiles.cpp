@@ -4,7 +4,7 @@
 // or column, and read what other points have finished. Within a tile of steps,
 // the points that lie beyond the tile take all its steps and wait for none of
 // each other, so they make a vector nest. The few points near the tile keep the
-// order that the search found for the whole.
+// order that the search found for the whole, but for those in its corner.
 //
 //===----------------------------------------------------------------------===//
 
@@ -205,8 +205,13 @@ Choice Search::tileSteps(const Group &Loop, const Choice &Whole,
                                  Each.coordinate(Placed.Dims.back()),
                                  1 - TileSteps));
       }
-      Piece.Only = Only.intersect(Early);
-      Tiles.Body.push_back(Piece);
+      // A corner lies in the first cache. Taken step by step, its rows do not
+      // wait for their own divisions.
+      Choice ByStep =
+          NearPhases > 1 ? makeLoop(Loop, Open) : Choice::impossible();
+      Nest Corner = ByStep.Nests.empty() ? Piece : ByStep.Nests.front();
+      Corner.Only = Only.intersect(Early);
+      Tiles.Body.push_back(std::move(Corner));
       Only = Only.subtract(Early);
     }
     Piece.Only = Only;

@@ -299,7 +299,7 @@ Outcome moves::teams(LoopTree &Tree) {
     return {};
   for (auto *Find : {teamAtOnce, teamInTurns})
     for (TreeNode *Top : Tree.AllLoops) {
-      if (!mayStartAt(*Top, M))
+      if (!mayStartAt(*Top, M) || isCornerOfTile(*Top, Tree))
         continue;
       Budget Limit(M.S.getIslCtx(), options::stepBudget());
       if (std::shared_ptr<Team> Threads = Find(*Top, Tree);
