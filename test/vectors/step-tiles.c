@@ -2,6 +2,20 @@
 // RUN: %same %s -DLARGE | FileCheck %s
 // RUN: %same %s -DLARGE -march=native | FileCheck %s
 // RUN: %same %s -mllvm -polly-tiling=false | not grep tiled
+// RUN: %same %s -DLARGE -march=native -mllvm -polly-parallel -lgomp | FileCheck %s
+
+// A tile's corner goes step by step, on one thread. The other sums for the diagonal go with their rows.
+// RUN: rm -rf %t.plans && %clang %s -DLARGE --target=x86_64-linux-gnu -march=znver4 -mllvm -polly-parallel \
+// RUN:   -g -S -o %t.s -mllvm -polly-forward-export-plan=%t.plans
+// RUN: cat %t.plans/*with_its_diagonal* | FileCheck %s --check-prefix=PLAN
+// PLAN:      L0: for
+// PLAN-NEXT:   L1: for
+// PLAN-NEXT:     L2: for c1 + 1 <= c2
+// PLAN-NEXT:       S1(c2, c1)
+// PLAN:        shared among threads
+// PLAN-NOT:    shared among threads
+// PLAN:            S2(c1, c2) in {{[0-9]+}} lanes
+// PLAN:        shared among threads
 #include "check.h"
 
 KERNEL(elimination) {
