@@ -5,6 +5,7 @@
 #include "polly-ext/Model/Environment.h"
 #include "polly-ext/Plan/Text.h"
 #include "polly-ext/Sweeps/Sweeps.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace pollyforward {
 namespace {
@@ -65,6 +66,14 @@ static const Move Moves[] = {
     {"peels", moves::peel},
 };
 
+/// Register blocks and vector nests would unroll an outer loop.
+static bool mustStayRolled(const Scop &S) {
+  return any_of(S.getLI()->getLoopsInPreorder(), [&](const Loop *L) {
+    return S.contains(L) && !L->isInnermost() &&
+           hasUnrollTransformation(L) & TM_Disable;
+  });
+}
+
 Outcome makeMoves(LoopTree &Tree, PlanReader *Given) {
   for (const Move &Each : Moves) {
     Outcome Result = Tree.M.Log.timed(Each.Step, [&]() -> Outcome {
@@ -73,6 +82,8 @@ Outcome makeMoves(LoopTree &Tree, PlanReader *Given) {
       (Given->*Each.Read)(Tree);
       return Given->File.failed() ? Refusal::BadPlan : Refusal::None;
     });
+    if (Result.Why == Refusal::NotFaster && mustStayRolled(Tree.M.S))
+      Result.Detail = "a pragma, -O1 or -fno-unroll-loops forbids unrolling";
     if (Result.refused())
       return Result;
   }
