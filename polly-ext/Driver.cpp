@@ -13,7 +13,6 @@
 #include "polly-ext/Prepare/Draft.h"
 #include "polly-ext/Prepare/Folds.h"
 #include "polly-ext/Prepare/Latches.h"
-#include "polly-ext/Prepare/Pragmas.h"
 #include "polly-ext/Prepare/Prepare.h"
 #include "polly-ext/Regions.h"
 #include "polly-ext/Support/Options.h"
@@ -43,7 +42,6 @@ bool PollyForwardPass::prepare(Function &F, FunctionAnalysisManager &FAM,
   bool Changed = Steps.runs(Step::Recover) && Steps.runs(Step::Order) &&
                  prepareSweeps(F, FAM, Log, ExpandedCalls);
   FunctionState State(F, FAM, Log);
-  Changed |= markFreeSums(State.LI);
   if (Steps.runs(Step::Recover)) {
     Changed |= recomputeAddresses(State);
     Changed |= splitAccesses(State, [&](Loop &L) {

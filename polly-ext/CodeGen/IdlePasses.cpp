@@ -23,15 +23,27 @@ void noteVectorNests(const LoopTree &Tree, Instruction &Start) {
     Start.setMetadata(InVectors, MDNode::get(Start.getContext(), {}));
 }
 
-bool hasOnlyVectorNests(Function &F) {
-  if (any_of(instructions(F), [](const Instruction &Inst) {
+/// Link-time optimisation may inline the callee, with its loops.
+static bool callsOutsideLoops(Function &F) {
+  DominatorTree DT(F);
+  LoopInfo LI(DT);
+  return any_of(instructions(F), [&](const Instruction &Inst) {
+    const auto *Call = dyn_cast<CallBase>(&Inst);
+    return Call && !isa<IntrinsicInst>(Call) && !Call->doesNotReturn() &&
+           !LI.getLoopFor(Inst.getParent());
+  });
+}
+
+bool hasOnlyVectorNests(Function &Draft, Function &Original) {
+  if (any_of(instructions(Draft), [](const Instruction &Inst) {
         return startsNewCode(Inst) && !Inst.hasMetadata(InVectors);
       }))
     return false;
-  DominatorTree DT(F);
-  return all_of(LoopInfo(DT), [](const Loop *L) {
-    return findOptionMDForLoop(L, DoneAttribute);
-  });
+  DominatorTree DT(Draft);
+  return !callsOutsideLoops(Original) &&
+         all_of(LoopInfo(DT), [](const Loop *L) {
+           return findOptionMDForLoop(L, DoneAttribute);
+         });
 }
 
 void spareIdlePasses(Function &F) { F.addFnAttr(InVectors); }

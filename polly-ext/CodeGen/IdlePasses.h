@@ -17,8 +17,9 @@ namespace pollyforward {
 /// deepest statements of \p Tree.
 void noteVectorNests(const LoopTree &Tree, Instruction &Start);
 
-/// Whether \p F has no loops but those of such nests, new or original.
-bool hasOnlyVectorNests(Function &F);
+/// Whether the \p Draft of \p Original has no loops but those of such nests,
+/// new or old, and can get none.
+bool hasOnlyVectorNests(Function &Draft, Function &Original);
 
 /// Has those passes skip \p F. Only large sizes may reach it.
 void spareIdlePasses(Function &F);

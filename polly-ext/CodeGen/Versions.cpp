@@ -118,7 +118,7 @@ Versions separateVersions(Function &Draft, Function &Original, size_t Nests) {
     keepLeftOversShort(Draft);
   if (!Early.possible())
     return Result;
-  bool InVectors = hasOnlyVectorNests(Draft);
+  bool InVectors = hasOnlyVectorNests(Draft, Original);
   while (Instruction *Start =
              Ways.coverAllChecks() ? findNewCode(Draft) : nullptr)
     Start->eraseFromParent();

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Cost/BreakEven.h"
+#include "polly-ext/Analysis/FreeSums.h"
 #include "polly-ext/Cost/Contest.h"
 #include "polly-ext/Cost/RoundRows.h"
 #include "polly-ext/Cost/TreePrice.h"
@@ -214,11 +215,20 @@ static Refusal judge(LoopTree &Tree, bool Priced, double ForThreads) {
   return Loses ? Refusal::NotFaster : Refusal::None;
 }
 
+/// A plan keeps the order of a sum that LLVM would not.
+static bool losesFreeSum(const Scop &S) {
+  return any_of(S.getLI()->getLoopsInPreorder(),
+                [&](const Loop *L) { return S.contains(L) && hasFreeSum(*L); });
+}
+
 Refusal assumeWorthwhile(LoopTree &Tree) {
   Model &M = Tree.M;
   if (M.Forced || !Tree.Regular || !M.Env->AsWritten ||
       M.Env->AsWritten->Parts.empty() || M.Steps.runs(PassPhase::ImportJScop))
     return Refusal::None;
+  // Neither threads nor less traffic repay a sum that has left its vectors.
+  if (losesFreeSum(M.S))
+    return judge(Tree, true, 0);
   // Threads and some schedules gain by what the prices do not describe.
   if (none_of(Tree.AllLoops, std::mem_fn(&TreeNode::startsThreads)))
     return judge(Tree, !M.S.isOptimized(), 0);

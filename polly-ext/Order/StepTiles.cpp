@@ -149,6 +149,15 @@ static bool mayRunInTurn(ArrayRef<Divided> Parts, ArrayRef<unsigned> Phases,
   });
 }
 
+/// Whether a tile has a corner, and bounds that both ways. Sums in scratch
+/// would get strips, which widen it.
+static bool hasSmallCorner(ArrayRef<Divided> Parts, const Model &M) {
+  return M.Scratch.empty() && all_of(Parts, [](const Divided &Each) {
+           return !Each.Far || (Each.Ties.size() > 1 &&
+                                all_of(Each.Ties, std::mem_fn(&Tie::Above)));
+         });
+}
+
 Choice Search::tileSteps(const Group &Loop, const Choice &Whole,
                          const DependenceSet &Open) {
   if (!options::pollyFlag("polly-tiling"))
@@ -184,6 +193,15 @@ Choice Search::tileSteps(const Group &Loop, const Choice &Whole,
       return Choice::impossible();
   }
 
+  // A corner lies in the first cache. Taken step by step, its rows do not wait
+  // for their own divisions, which is worth a worse price.
+  constexpr double CornerDoubt = 3;
+  std::optional<Nest> ByStep;
+  if (hasSmallCorner(Parts, M))
+    if (Choice Other = makeLoop(Loop, Open);
+        Other.Cycles < CornerDoubt * Whole.Cycles)
+      ByStep = std::move(Other.Nests.front());
+
   Nest Tiles{Loop, {}, TileSteps};
   for (unsigned Phase : Phases) {
     Nest Piece = Whole.Nests.front();
@@ -205,11 +223,7 @@ Choice Search::tileSteps(const Group &Loop, const Choice &Whole,
                                  Each.coordinate(Placed.Dims.back()),
                                  1 - TileSteps));
       }
-      // A corner lies in the first cache. Taken step by step, its rows do not
-      // wait for their own divisions.
-      Choice ByStep =
-          NearPhases > 1 ? makeLoop(Loop, Open) : Choice::impossible();
-      Nest Corner = ByStep.Nests.empty() ? Piece : ByStep.Nests.front();
+      Nest Corner = ByStep.value_or(Piece);
       Corner.Only = Only.intersect(Early);
       Tiles.Body.push_back(std::move(Corner));
       Only = Only.subtract(Early);

@@ -10,10 +10,6 @@ namespace pollyforward {
 /// A pragma that asks for speed is a hint, and one that forbids is obeyed.
 Outcome whyPragmaForbids(const Loop &L);
 
-/// Marks the sums of `omp simd reduction` as free to be reordered. The pragma
-/// does not reach our loops, nor their prices.
-bool markFreeSums(LoopInfo &LI);
-
 /// Whether we, or LLVM's vectoriser, have dealt with \p L already.
 bool isDone(const Loop &L);
 

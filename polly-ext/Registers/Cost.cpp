@@ -1,5 +1,6 @@
 //===- Cost.cpp - What one iteration of an innermost loop asks of a core --===//
 
+#include "polly-ext/Analysis/FreeSums.h"
 #include "polly-ext/Cost/Estimator.h"
 #include <set>
 
@@ -175,6 +176,9 @@ Iteration CostEstimator::chains(unsigned Width, const Shares &Taken) const {
     int Round = SHRT_MIN;
   };
   DenseMap<std::pair<unsigned, int64_t>, Written> Ready;
+  bool FreeSums =
+      By == Author::Source &&
+      hasFreeSum(*L.Sites.front()->Facts->Stmt->getSurroundingLoop());
   double Latest = 0, AtWarm = 0;
   for (int Round = 0; Round < Warm + Measured; ++Round) {
     auto Key = [&](const Reference &Ref) {
@@ -188,7 +192,7 @@ Iteration CostEstimator::chains(unsigned Width, const Shares &Taken) const {
           const Reference &Read = L.reference(SiteIndex, Lane, Path.Read);
           const Stream &From = L.Streams[Read.StreamIndex];
           if (!From.Writes || (!Path.CheapLatency && Taken[SiteIndex] < 0.5) ||
-              (Path.Reassociable && !From.Moves && Width > 1))
+              ((Path.Reassociable || FreeSums) && !From.Moves && Width > 1))
             continue;
           Written Source = Ready.lookup(Key(Read));
           // LLVM keeps an integer that stays in one element, even behind a

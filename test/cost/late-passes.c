@@ -1,6 +1,6 @@
 // LLVM's last passes are spared what would take them long and gain nothing.
 // DEFINE: %{on} = %s -mllvm -polly-forward-break-even=true
-// RUN: %same %{on} -march=native | grep -c 'nest optimised' | grep -x 4
+// RUN: %same %{on} -march=native | grep -c 'nest optimised' | grep -x 5
 // RUN: %clang %{on} -S -emit-llvm -o %t.ll -Xclang -fdebug-pass-manager 2> %t.passes
 // RUN: grep '^Skipping pass' %t.passes | sort | FileCheck %s --implicit-check-not=Skipping
 // CHECK: Skipping pass: LoopLoadEliminationPass on product.polly
@@ -21,7 +21,7 @@
 
 KERNEL(product) { PRODUCT }
 
-// A plan in scalars may gain from them, and so may a loop that is left as it is.
+// A plan in scalars may gain from them, and so may a loop that is left as it is, or inlined later.
 KERNEL(recurrences) {
   for (int i = 0; i < n; i++)
     for (int j = 1; j < n; j++) c[i][j] = c[i][j - 1] / 2 + a[i][j];
@@ -30,6 +30,11 @@ KERNEL(recurrences) {
 KERNEL(then_a_search) {
   PRODUCT
   for (int i = 0; i < n && c[i][0] > 0; i++) c[i][0] = c[i][1] * 2;
+}
+
+KERNEL(then_a_call) {
+  PRODUCT
+  puts("done");
 }
 
 KERNEL(no_fold) {
@@ -49,6 +54,7 @@ int main(void) {
     product(n, (void *)a, (void *)b, (void *)c);
     recurrences(n, (void *)a, (void *)b, (void *)c);
     then_a_search(n, (void *)a, (void *)b, (void *)c);
+    then_a_call(n, (void *)a, (void *)b, (void *)c);
     no_fold(n, (void *)a, (void *)b, (void *)c);
     double sum = 0;
     for (int x = 0; x < n * n; x++) sum += c[x] * (x % 11);
