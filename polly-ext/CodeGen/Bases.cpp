@@ -99,6 +99,14 @@ void BaseHider::run(std::vector<Edit> &Edits) {
           Edits.emplace_back(&Address->getOperandUse(0), Hidden);
 }
 
+/// Whether a loop inside has so many rows that it needs strength reduction to
+/// relate them.
+static bool hasManyRows(const Loop &Outer) {
+  return any_of(Outer.getLoopsInPreorder(), [](const Loop *L) {
+    return L->isInnermost() && !findOptionMDForLoop(L, HideBasesAttribute);
+  });
+}
+
 static bool hideCounters(const Loop &L) {
   BasicBlock *Header = L.getHeader();
   IRBuilder<> Builder(Header, Header->getFirstInsertionPt());
@@ -121,7 +129,7 @@ bool hideBases(Function &F, FunctionAnalysisManager &FAM) {
   auto Loops = FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder();
   bool Changed = false;
   for (Loop *L : Loops)
-    if (!L->isInnermost() && isNewLoop(L->getLoopID()))
+    if (!L->isInnermost() && isNewLoop(L->getLoopID()) && !hasManyRows(*L))
       Changed |= hideCounters(*L);
   ScalarEvolution &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   SE.forgetAllLoops();
