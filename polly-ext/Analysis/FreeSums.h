@@ -9,7 +9,7 @@
 #ifndef POLLY_EXT_ANALYSIS_FREESUMS_H
 #define POLLY_EXT_ANALYSIS_FREESUMS_H
 
-#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Analysis/LoopInfo.h"
 
 namespace pollyforward {
 
