@@ -192,9 +192,13 @@ static Refusal judge(LoopTree &Tree, bool Priced, double ForThreads) {
   const std::optional<LoopPrice> &Main = busiest(Plan).Loop;
   double Overhead = overheadOf(Tree) + ForThreads +
                     (Main && Plan.Parts.size() > 2 ? Main->Shortest : 0);
-  bool Loses = Priced && (Both.gain({}) < neededGain(Tree, Plan) ||
-                          Both.losesAtAnExtreme() ||
-                          (BreakEven && Both.isAlwaysShort(Overhead)));
+  // LLVM may put an unrolled body under masks, and never guess wrong.
+  double Gain = Both.gain({});
+  if (hasUnrolledBody(Tree))
+    Gain = std::min(Gain, Both.gain({Branches::AlwaysCostly, false, {}}));
+  bool Loses =
+      Priced && (Gain < neededGain(Tree, Plan) || Both.losesAtAnExtreme() ||
+                 (BreakEven && Both.isAlwaysShort(Overhead)));
   SmallVector<LeastProduct, 4> Conditions;
   if (!Loses && BreakEven) {
     if (Priced)

@@ -68,3 +68,11 @@ void narrow_copies(const short *restrict a, const short *restrict b, short *rest
       for (int j = 0; j < 32; j++)
         c[i * 32 + j] += (a[i * 9 + k] - b[k * 32 + j]) * (a[i * 9 + k] - b[k * 32 + j]);
 }
+
+// It unrolls the short loop, and runs the six copies under masks.
+void masked_copies(const float *restrict a, const float *restrict b, float *restrict c) {
+  // CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
+  for (int j = 0; j < 512; j++)
+    for (int i = 0; i < 6; i++)
+      if (a[j * 6 + i] != 0) c[i * 512 + j] += a[j * 6 + i] * b[i * 512 + j];
+}
