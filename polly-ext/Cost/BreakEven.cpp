@@ -164,7 +164,7 @@ static double neededGain(const LoopTree &Tree, const NestPrice &Plan) {
     if (New->Scalar[0].Mispredictions && walksColumns(Source))
       return MissMargin;
     // It puts narrow elements together more often than the prices say.
-    if (hasOnlyIntegers(Tree, 2) && !New->Packed)
+    if (hasOnlyIntegers(Tree, 2))
       return VectorBlockMargin;
   }
   if (onlySparesMisses(Source, Plan))

@@ -76,3 +76,12 @@ void masked_copies(const float *restrict a, const float *restrict b, float *rest
     for (int i = 0; i < 6; i++)
       if (a[j * 6 + i] != 0) c[i * 512 + j] += a[j * 6 + i] * b[i * 512 + j];
 }
+
+// Few packed lanes of bytes gain less than their price.
+void narrow_skew(unsigned char *c) {
+  // CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
+  for (int i = 1; i < 16; i++)
+    for (int j = 1; j < 99; j++)
+      c[i * 100 + j] = (c[(i - 1) * 100 + j + 1] + c[i * 100 + j - 1] + c[i * 100 + j] + c[i * 100 + j + 1] +
+                        c[(i + 1) * 100 + j + 1]) >> 2;
+}
