@@ -52,3 +52,14 @@ KERNEL(factors_inside_a_term) {
   // FORCED-DAG: :[[@LINE+1]]:{{.*}} optimised
   TINY_TERMS(B[i][j] * B[i][j] + A[i][j] * 0x1p-100f * 0x1p-100f)
 }
+
+// Other reductions are as free as sums.
+KERNEL(not_a_sum) {
+  // FORCED-DAG: :[[@LINE+1]]:{{.*}} optimised
+  for (int j = 0; j < m; j++) {
+    T product = 1;
+#pragma omp simd reduction(* : product)
+    for (int i = 0; i < n; i++) product *= A[i][j] > 1.25 ? 2 : 1;
+    x[j] = product;
+  }
+}
