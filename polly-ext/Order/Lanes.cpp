@@ -38,7 +38,7 @@ static bool hasPlainSteps(const isl::set &Points, ArrayRef<unsigned> Outer,
 
 std::optional<LaneOrder> orderForLanes(Model &M, const Actor &A,
                                        const isl::set &Instances,
-                                       ArrayRef<unsigned> Outer) {
+                                       ArrayRef<unsigned> Outer, bool InTile) {
   if (A.depth() < Outer.size() + 2 || !mayRunInLanes(*A.Facts, M))
     return std::nullopt;
   Site Place = A.under(to_vector(seq(A.depth())));
@@ -47,6 +47,7 @@ std::optional<LaneOrder> orderForLanes(Model &M, const Actor &A,
   if (!Body)
     return std::nullopt;
   VectorNest Nest(Place, *Body);
+  Nest.InTile = InTile;
   SmallVector<unsigned> Free;
   for (unsigned Dim : seq(A.depth()))
     if (!is_contained(Outer, Dim))

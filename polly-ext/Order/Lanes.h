@@ -40,7 +40,8 @@ struct LaneOrder {
 /// over the coordinates \p Outer; none if there is no legal one.
 std::optional<LaneOrder> orderForLanes(Model &M, const Actor &A,
                                        const isl::set &Instances,
-                                       ArrayRef<unsigned> Outer);
+                                       ArrayRef<unsigned> Outer,
+                                       bool InTile = false);
 
 } // namespace pollyforward::order
 

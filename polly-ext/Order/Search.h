@@ -62,6 +62,9 @@ private:
   /// \p Whole, in tiles of \p Loop, with most of each tile in vector lanes.
   Choice tileSteps(const Group &Loop, const Choice &Whole,
                    const DependenceSet &Open);
+  std::optional<Nest> stepByStep(const Group &Loop, const Choice &Whole,
+                                 const DependenceSet &Open,
+                                 ArrayRef<unsigned> Apart);
 
   // Interior.cpp
   /// \p Whole, with the points away from its border in vector lanes.

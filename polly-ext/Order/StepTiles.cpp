@@ -158,6 +158,49 @@ static bool hasSmallCorner(ArrayRef<Divided> Parts, const Model &M) {
          });
 }
 
+/// The points of \p Phase row by row, each row a vector nest. That stores to a
+/// row once, so threads that share it do not keep taking a line from each
+/// other.
+static std::optional<Nest> rowByRow(const Divided &Part, unsigned Phase,
+                                    Model &M, const DependenceSet &Open) {
+  Member InRow = Part.InLoop;
+  InRow.Dims.back() = Part.Ties[Phase].Dim;
+  if (!Open.keptBy(InRow))
+    return std::nullopt;
+  std::optional<LaneOrder> Order = orderForLanes(
+      M, *Part.A, Part.inPhase(Phase, Part.anyStart()), InRow.Dims, true);
+  if (!Order)
+    return std::nullopt;
+  return Order->nest(InRow.Actor, InRow.Dims.size() - 1);
+}
+
+/// A corner lies in the first cache. Taken step by step, its rows do not wait
+/// for their own divisions, which is worth a worse price. Each of the actors in
+/// \p Apart ends a pass over the rows.
+std::optional<Nest> Search::stepByStep(const Group &Loop, const Choice &Whole,
+                                       const DependenceSet &Open,
+                                       ArrayRef<unsigned> Apart) {
+  constexpr double CornerDoubt = 3;
+  DependenceSet Inside = Open.inside(Loop);
+  Choice Passes;
+  Group Pass;
+  auto EndPass = [&] {
+    sort(Pass,
+         [](const Member &A, const Member &B) { return A.Actor < B.Actor; });
+    Passes.append(arrange(Pass, Inside));
+    Pass.clear();
+  };
+  for (const Group &Component : Inside.components(Loop)) {
+    append_range(Pass, Component);
+    if (is_contained(Apart, Component.front().Actor))
+      EndPass();
+  }
+  EndPass();
+  if (Passes.Cycles >= CornerDoubt * Whole.Cycles)
+    return std::nullopt;
+  return Nest{Loop, std::move(Passes.Nests)};
+}
+
 Choice Search::tileSteps(const Group &Loop, const Choice &Whole,
                          const DependenceSet &Open) {
   if (!options::pollyFlag("polly-tiling"))
@@ -193,26 +236,34 @@ Choice Search::tileSteps(const Group &Loop, const Choice &Whole,
       return Choice::impossible();
   }
 
-  // A corner lies in the first cache. Taken step by step, its rows do not wait
-  // for their own divisions, which is worth a worse price.
-  constexpr double CornerDoubt = 3;
+  bool Masks = M.Target.hasCheapMasks(M.S.getFunction().getContext());
+  // In one short row, a fold would wait for the masked store of the one before.
+  SmallVector<unsigned, 2> Apart;
+  for (const Divided &Each : Parts)
+    if (Masks && Each.Far)
+      Apart.push_back(Each.InLoop.Actor);
   std::optional<Nest> ByStep;
   if (hasSmallCorner(Parts, M))
-    if (Choice Other = makeLoop(Loop, Open);
-        Other.Cycles < CornerDoubt * Whole.Cycles)
-      ByStep = std::move(Other.Nests.front());
+    ByStep = stepByStep(Loop, Whole, Open, ArrayRef(Apart).drop_back(Masks));
 
   Nest Tiles{Loop, {}, TileSteps};
   for (unsigned Phase : Phases) {
     Nest Piece = Whole.Nests.front();
     isl::union_set Only = isl::union_set::empty(M.S.getIslCtx());
-    for (const Divided &Each : Parts) {
-      Only = Only.unite(Each.inPhase(Phase, Each.ownStart()));
-      if (Each.Far && Each.FarPhase == Phase)
-        Piece = Each.Far->nest(Each.InLoop.Actor, Each.InLoop.Dims.size() - 1);
-    }
-    if (Only.is_empty().is_true())
+    SmallVector<const Divided *, 2> Running;
+    for (const Divided &Each : Parts)
+      if (isl::set Own = Each.inPhase(Phase, Each.ownStart());
+          !Own.is_empty().is_true()) {
+        Only = Only.unite(Own);
+        Running.push_back(&Each);
+      }
+    if (Running.empty())
       continue;
+    if (const Divided &First = *Running.front();
+        First.Far && First.FarPhase == Phase)
+      Piece = First.Far->nest(First.InLoop.Actor, First.InLoop.Dims.size() - 1);
+    else if (Phase && Running.size() == 1 && Masks && M.Env->Teams)
+      Piece = rowByRow(First, Phase, M, Open).value_or(Piece);
     // After those in the tile's own rows, the near points make a rectangle,
     // which jams without peels and which threads can share.
     if (!Phase && !Piece.Tile) {

@@ -9,6 +9,7 @@
 
 #include "polly-ext/Cost/Price.h"
 #include "polly-ext/Cost/Shares.h"
+#include "polly-ext/Model/Environment.h"
 #include "polly-ext/Plan/Team.h"
 #include "polly-ext/Registers/JamKey.h"
 #include "polly-ext/Support/Options.h"
@@ -255,6 +256,9 @@ Blocking BlockChooser::chooseForLoop(TreeNode &Loop, ArrayRef<JammedLoop> Jams,
     double Left = leftOver(Loop, Factor);
     Result.Cycles = (Result.Cycles * (1 - Left)) + (Rest.Cycles * Left);
     Result.Score = (Result.Score * (1 - Left)) + (Rest.Score * Left);
+    // With blocks of one height, a row stays with its thread.
+    if (Tree.M.Env->Teams && Factor == rowsBeside(Loop, Tree))
+      Result.Score /= Machine::Margin;
     Result.Jams.emplace_back(&Loop, More.back());
     return Result;
   };

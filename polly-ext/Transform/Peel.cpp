@@ -75,13 +75,6 @@ PlanNode Peeler::expandGuard(const TreeNode &If, const Surroundings &At) {
   return Guard;
 }
 
-/// A target that can mask single bytes has registers for its masks.
-static bool hasCheapMasks(const Machine &Target, LLVMContext &Context) {
-  return Target.TTI.isLegalMaskedStore(
-      FixedVectorType::get(Type::getInt8Ty(Context), Target.VectorBytes),
-      Align(1), 0);
-}
-
 /// Whether another statement runs far more often than all in \p Loop, or it has
 /// only what the tiles of a vector nest leave over.
 bool Peeler::isMinor(const TreeNode &Loop) const {
@@ -119,7 +112,7 @@ PlanNode Peeler::iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,
                       Tree.M.Target.VectorBytes;
              }) &&
       Result.Body->Independent && (At.Rare || isMinor(Loop)) &&
-      hasCheapMasks(Tree.M.Target, Tree.M.S.getFunction().getContext());
+      Tree.M.Target.hasCheapMasks(Tree.M.S.getFunction().getContext());
   if (Result.Hints.Masked)
     Result.Hints.Interleave = 1;
   Result.Hints.MayVectorize =

@@ -157,11 +157,12 @@ static void choosePanels(VectorNest &Nest, const Model &M) {
 static bool readsMatrixOnce(const VectorNest &Nest, const Model &M) {
   constexpr int64_t FewLines = 32;
   const TripCount *Steps = Nest.Counts[Nest.Steps.back()].get();
+  bool Short = Nest.InTile || (Steps && Steps->usual() <= FewLines);
   return any_of(Nest.Body.Terms, [&](const FoldTerm &T) {
     return T.Kind == FoldTerm::Read && !Nest.Packed[T.Index] &&
            Nest.byLane(T) && Nest.byStep(T) &&
            (!Nest.isContiguous(T.Index, Nest.Lane, M) ||
-            !(walksRow(Nest, T) || (Steps && Steps->usual() <= FewLines)));
+            !(walksRow(Nest, T) || Short));
   });
 }
 

@@ -27,14 +27,18 @@ bool isBesideVectorNest(const TreeNode &Site, const LoopTree &Tree) {
   });
 }
 
+static bool followsAtBothEnds(const TreeNode &Loop) {
+  auto Follows = [&](const isl::ast_expr &Bound) {
+    return any_of(Loop.Loops, [&](const TreeNode *Outer) {
+      return mentions(Bound, Outer->Iterator);
+    });
+  };
+  return Follows(Loop.Lower) && Follows(Loop.Upper);
+}
+
 bool isCornerOfTile(const TreeNode &Loop, const LoopTree &Tree) {
   auto IsShort = [](const TreeNode *Each) {
-    auto Follows = [&](const isl::ast_expr &Bound) {
-      return any_of(Each->Loops, [&](const TreeNode *Outer) {
-        return mentions(Bound, Outer->Iterator);
-      });
-    };
-    return !Each->origin() || (Follows(Each->Lower) && Follows(Each->Upper));
+    return !Each->origin() || followsAtBothEnds(*Each);
   };
   auto Beside = filter_to_vector(Loop.Statements, [&](const TreeNode *Site) {
     return isBesideVectorNest(*Site, Tree);
@@ -45,6 +49,18 @@ bool isCornerOfTile(const TreeNode &Loop, const LoopTree &Tree) {
            count_if(Site->Loops,
                     [](const TreeNode *Each) { return !Each->origin(); }) == 1;
   });
+}
+
+unsigned rowsBeside(const TreeNode &Loop, const LoopTree &Tree) {
+  if (followsAtBothEnds(Loop))
+    return 0;
+  for (const TreeNode *Top : Tree.AllLoops)
+    if (Top->Vectors && Top->Vectors->Row && Top->origin() == Loop.origin() &&
+        any_of(Loop.Statements, [&](const TreeNode *Site) {
+          return Site->Place.Facts == Top->Vectors->Facts;
+        }))
+      return Top->Vectors->Rows;
+  return 0;
 }
 
 VectorNest::VectorNest(const Site &Place, Fold Body)
@@ -241,6 +257,7 @@ std::optional<VectorNest> VectorNest::at(const TreeNode &Top, const Model &M) {
       return std::nullopt;
   if (Nest.Steps.empty() || !Nest.sumsAlongLanes(M))
     return std::nullopt;
+  Nest.InTile = followsAtBothEnds(*Loops.back());
   return Nest;
 }
 

@@ -41,6 +41,8 @@ struct VectorNest {
   std::optional<unsigned> Row;
   unsigned Lane = 0;
   SmallVector<unsigned, 3> Steps;
+  /// Whether the steps are some of one tile's, whatever their count says.
+  bool InTile = false;
 
   /// Lanes in a vector, and the rows and vectors of a block.
   unsigned Width = 1, Rows = 1, Vectors = 1;
@@ -98,6 +100,10 @@ bool isBesideVectorNest(const TreeNode &Site, const LoopTree &Tree);
 
 /// Whether \p Loop lies beside one, and its deepest loops all within a tile.
 bool isCornerOfTile(const TreeNode &Loop, const LoopTree &Tree);
+
+/// If \p Loop runs over the rows beyond a tile, the height of the blocks in
+/// which a vector nest then takes them; else zero.
+unsigned rowsBeside(const TreeNode &Loop, const LoopTree &Tree);
 
 /// The outermost loop of the vector nest that \p Node is in; null if none.
 const TreeNode *vectorNestAround(const TreeNode &Node);

@@ -16,6 +16,21 @@
 // PLAN-NOT:    shared among threads
 // PLAN:            S2(c1, c2) in {{[0-9]+}} lanes
 // PLAN:        shared among threads
+
+// With masks, the two folds of a corner take a pass each. For a team, the rows beside the corner are
+// vector nests, and those below it go in blocks as high as the product's.
+// RUN: cat %t.plans/*two_folds.* | FileCheck %s --check-prefix=FOLDS
+// FOLDS:      L2: for
+// FOLDS-NEXT:   S1(c2, c1)
+// FOLDS-NEXT:   L3: for
+// FOLDS-NEXT:     S0(
+// FOLDS-NEXT: L4: for {{.*}} c2
+// FOLDS-NEXT:   L5: for
+// FOLDS:      in blocks of 8
+// FOLDS:      for 48 * c0 + 1 <= c1 <= 48 * c0 + 47
+// FOLDS-NEXT:   for 48 * c0 + 48 <= c2 < n in vector lanes
+// FOLDS:      rows: 1,
+// FOLDS:      rows: 8,
 #include "check.h"
 
 KERNEL(elimination) {
@@ -49,6 +64,28 @@ KERNEL(with_its_diagonal) {
     }
     for (int k = 0; k < i; k++) A[i][i] -= A[i][k] * A[i][k];
   }
+}
+
+KERNEL(two_folds) {
+  if (m != 7) return;
+  // CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}} tiled{{.*}} vector lanes
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < i; j++) {
+      for (int k = 0; k < j; k++) A[i][j] -= A[i][k] * A[k][j] / 128;
+      A[i][j] /= A[j][j] + 999;
+    }
+    for (int j = i; j < n; j++)
+      for (int k = 0; k < i; k++) A[i][j] -= A[i][k] * A[k][j] / 128;
+  }
+}
+
+// A row reads the one below it as the step before left it, so the rows cannot go one by one.
+KERNEL(reads_the_next_row) {
+  if (m != 7) return;
+  // CHECK-NOT: :[[#@LINE+1]]:{{.*}} vector lanes
+  for (int k = 0; k < n; k++)
+    for (int i = k + 1; i < n - 1; i++)
+      for (int j = k + 1; j < n; j++) A[i][j] -= A[i][k] * A[k + 2][j] / 999;
 }
 
 // Each step reads a row that is still being updated.
