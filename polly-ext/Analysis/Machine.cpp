@@ -37,11 +37,6 @@ Machine::Machine(const TargetTransformInfo &TTI)
   TileBytes = 8 * Second.Bytes;
 }
 
-bool Machine::hasCheapMasks(LLVMContext &Context) const {
-  return TTI.isLegalMaskedStore(
-      FixedVectorType::get(Type::getInt8Ty(Context), VectorBytes), Align(1), 0);
-}
-
 /// Takes from the scheduling model of \p Cpu what it says about a few typical
 /// instructions. Each has the names that x86, AArch64 and RISC-V give it.
 static void readSchedulingModel(const Triple &Platform, StringRef Cpu,

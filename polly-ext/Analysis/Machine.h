@@ -29,9 +29,6 @@ struct Machine {
   /// What a tile may fill of the outer caches.
   unsigned TileBytes;
 
-  /// A target that can mask single bytes has registers for its masks.
-  bool hasCheapMasks(LLVMContext &Context) const;
-
   static constexpr double LoadsPerCycle = 2;
   static constexpr double StoresPerCycle = 1;
   static constexpr double OperationsPerCycle = 3;

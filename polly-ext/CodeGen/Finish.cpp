@@ -61,6 +61,11 @@ bool canMove(const Instruction &Inst) {
                        Call->getIntrinsicID());
 }
 
+bool isReturningCall(const Instruction &Inst) {
+  const auto *Call = dyn_cast<CallBase>(&Inst);
+  return Call && !isa<IntrinsicInst>(Call) && !Call->doesNotReturn();
+}
+
 void dropEntryAttributes(Function &Part) {
   Part.removeFnAttr(Attribute::AlwaysInline);
   for (Attribute Each : Part.getAttributes().getFnAttrs())
@@ -157,8 +162,12 @@ bool finishNewCode(Module &M, ModuleAnalysisManager &MAM) {
     if (any_of(F, [](BasicBlock &BB) {
           MDNode *Id = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
           return isNewLoop(Id) || findOptionMDForLoopID(Id, HideBasesAttribute);
-        }))
+        })) {
+      for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+        Changed |= L->isInnermost() && isNewLoop(L->getLoopID()) &&
+                   selectByMasks(*L, FAM.getResult<ScalarEvolutionAnalysis>(F));
       Changed |= hideBases(F, FAM);
+    }
   for (Function &F : M)
     if (F.hasInternalLinkage())
       Changed |= spareJump(F);

@@ -25,6 +25,9 @@ bool isNewLoop(MDNode *Id);
 /// Whether \p Inst means the same in another function.
 bool canMove(const Instruction &Inst);
 
+/// Whether \p Inst calls a function that may return, and is no intrinsic.
+bool isReturningCall(const Instruction &Inst);
+
 /// Takes from \p Part of a function what is meant for the whole.
 void dropEntryAttributes(Function &Part);
 

@@ -28,9 +28,7 @@ static bool callsOutsideLoops(Function &F) {
   DominatorTree DT(F);
   LoopInfo LI(DT);
   return any_of(instructions(F), [&](const Instruction &Inst) {
-    const auto *Call = dyn_cast<CallBase>(&Inst);
-    return Call && !isa<IntrinsicInst>(Call) && !Call->doesNotReturn() &&
-           !LI.getLoopFor(Inst.getParent());
+    return isReturningCall(Inst) && !LI.getLoopFor(Inst.getParent());
   });
 }
 

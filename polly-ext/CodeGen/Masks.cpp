@@ -32,4 +32,30 @@ bool selectWholeMask(Use &Mask) {
   return true;
 }
 
+bool selectByMasks(Loop &L, ScalarEvolution &SE) {
+  // A longer loop repays a wrong prediction, and then skips what is not chosen.
+  constexpr unsigned MostTrips = 4;
+  SmallVector<SelectInst *> Choices;
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &Inst : *BB)
+      if (auto *Choice = dyn_cast<SelectInst>(&Inst);
+          Choice && isa<FixedVectorType>(Inst.getType()) &&
+          !Inst.getType()->isIntOrIntVectorTy(1) &&
+          Choice->getCondition()->getType()->isIntegerTy() &&
+          L.isLoopInvariant(Choice->getCondition()))
+        Choices.push_back(Choice);
+  if (Choices.empty() || !L.getLoopPredecessor())
+    return false;
+  if (unsigned Trips = SE.getSmallConstantTripCount(&L);
+      !Trips || Trips > MostTrips)
+    return false;
+  IRBuilder<> Builder(L.getLoopPredecessor()->getTerminator());
+  // Frozen, so that all lanes choose alike even if it is undefined.
+  for (SelectInst *Choice : Choices)
+    Choice->setCondition(Builder.CreateVectorSplat(
+        cast<VectorType>(Choice->getType())->getElementCount(),
+        Builder.CreateFreeze(Choice->getCondition())));
+  return true;
+}
+
 } // namespace pollyforward

@@ -11,6 +11,10 @@ namespace pollyforward {
 /// between two constants. A short loop under a fixed test ends up with such.
 bool selectWholeMask(Use &Mask);
 
+/// If \p L is short, masks take the place of the fixed scalar conditions that
+/// choose between vectors in it. The back end would branch on those.
+bool selectByMasks(Loop &L, ScalarEvolution &SE);
+
 } // namespace pollyforward
 
 #endif

@@ -82,10 +82,7 @@ static void keepLeftOversShort(Function &F) {
 static bool hasShortCalls(const Function &F, bool RepeatsCheck) {
   constexpr unsigned Small = 140;
   return F.getInstructionCount() <= (RepeatsCheck ? 2 * Small : Small) &&
-         (RepeatsCheck || none_of(instructions(F), [](const Instruction &Inst) {
-            const auto *Call = dyn_cast<CallBase>(&Inst);
-            return Call && !isa<IntrinsicInst>(Call) && !Call->doesNotReturn();
-          }));
+         (RepeatsCheck || none_of(instructions(F), isReturningCall));
 }
 
 Versions separateVersions(Function &Draft, Function &Original, size_t Nests) {

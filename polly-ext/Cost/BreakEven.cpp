@@ -132,13 +132,14 @@ static bool hasOnlyIntegers(const LoopTree &Tree, int Bytes = INT_MAX) {
   });
 }
 
-static double neededGain(const LoopTree &Tree, const NestPrice &Plan) {
+static double neededGain(const LoopTree &Tree, const NestPrice &Plan,
+                         bool Unrolled) {
   if (hasUnpricedStore(Tree))
     return BlindMargin;
   bool Jams =
       any_of(Tree.AllLoops, [](const TreeNode *Loop) { return Loop->Jam > 1; });
   if (!busiest(Plan).Blocks &&
-      (hasUnrolledBody(Tree) || hasUnrolledNests(*Tree.M.Env->AsWritten)))
+      (Unrolled || hasUnrolledNests(*Tree.M.Env->AsWritten)))
     return hasOnlyIntegers(Tree, 2) ? BlindMargin
            : Jams                   ? UnrolledBlockMargin
                                     : UnrolledMargin;
@@ -151,9 +152,12 @@ static double neededGain(const LoopTree &Tree, const NestPrice &Plan) {
   if (Constant && Main->Count->usual() <= ShortCount)
     return UnrolledMargin;
   // Having unrolled a row of few vectors, it keeps that in registers too.
-  if (Main && Main->Width > 1 && Main->Count->isConstant() &&
+  bool OnlyHoldsRow =
+      busiest(Plan).Blocks
+          ? !busiest(Plan).Rows
+          : Jams && !Tree.M.Env->Interchanged && !walksColumns(Source);
+  if (OnlyHoldsRow && Main && Main->Width > 1 && Main->Count->isConstant() &&
       Main->Count->usual() <= ShortCount * Main->Width &&
-      busiest(Plan).Blocks && !busiest(Plan).Rows &&
       Tree.M.Env->Apart.empty() && !Main->Scalar[0].Recurrence)
     return BlindMargin;
   if (Constant && New->Width == 1) {
@@ -181,6 +185,15 @@ static double neededGain(const LoopTree &Tree, const NestPrice &Plan) {
                                                      : Machine::Margin;
 }
 
+static bool gainsTooLittle(const LoopTree &Tree, const NestPrice &Plan,
+                           const Contest &Both) {
+  bool Unrolled = hasUnrolledBody(Tree);
+  double Needed = neededGain(Tree, Plan, Unrolled);
+  // LLVM may put an unrolled body under masks, and never guess wrong.
+  return Both.gain({}) < Needed ||
+         (Unrolled && Both.gain({Branches::AlwaysCostly, false, {}}) < Needed);
+}
+
 /// Unless \p Priced, the plan need only have enough work.
 static Refusal judge(LoopTree &Tree, bool Priced, double ForThreads) {
   Model &M = Tree.M;
@@ -192,12 +205,8 @@ static Refusal judge(LoopTree &Tree, bool Priced, double ForThreads) {
   const std::optional<LoopPrice> &Main = busiest(Plan).Loop;
   double Overhead = overheadOf(Tree) + ForThreads +
                     (Main && Plan.Parts.size() > 2 ? Main->Shortest : 0);
-  // LLVM may put an unrolled body under masks, and never guess wrong.
-  double Gain = Both.gain({});
-  if (hasUnrolledBody(Tree))
-    Gain = std::min(Gain, Both.gain({Branches::AlwaysCostly, false, {}}));
   bool Loses =
-      Priced && (Gain < neededGain(Tree, Plan) || Both.losesAtAnExtreme() ||
+      Priced && (gainsTooLittle(Tree, Plan, Both) || Both.losesAtAnExtreme() ||
                  (BreakEven && Both.isAlwaysShort(Overhead)));
   SmallVector<LeastProduct, 4> Conditions;
   if (!Loses && BreakEven) {

@@ -50,6 +50,13 @@ LoopPrice CostEstimator::planAsWritten(InnerLoop &L, bool MayVectorize) {
   LoopPrice Best = Estimator.price(1);
   if (unsigned Width = MayVectorize ? Estimator.width() : 1; Width > 1) {
     LoopPrice Other = Estimator.price(Width);
+    // At a constant count, LLVM sees that fewer elements put together leave
+    // fewer over.
+    if (Width > MaxAssembled && Other.Count->isConstant() &&
+        Estimator.needsGathers())
+      if (LoopPrice Narrow = Estimator.price(MaxAssembled);
+          Narrow.expectedCycles() < Other.expectedCycles())
+        Other = std::move(Narrow);
     if (Other.expectedCycles() < Best.expectedCycles())
       std::swap(Best, Other);
     // Whether it gathers under a mask or keeps the branch is hard to foresee.

@@ -197,7 +197,7 @@ void Contest::findLeastSizes() {
     constexpr unsigned ManyLanes = 8;
     if ((Main->Lanes > ManyLanes || Main->Shortest) &&
         Main->Scalar[0].Mispredictions)
-      require(*Main->Count, int64_t{4} * Main->Width);
+      require(*Main->Count, FewVectors * Main->Width);
   }
   // Prefetchers follow the loads down a narrow or a low matrix.
   constexpr int64_t LargeSide = 128;

@@ -7,6 +7,9 @@
 
 namespace pollyforward {
 
+/// The most elements that LLVM readily puts into a vector one by one.
+constexpr unsigned MaxAssembled = 16;
+
 /// Who generates a loop. Where it is unclear what LLVM will make of it, the
 /// source gets the benefit of the doubt and our code does not.
 enum class Author : uint8_t { Source, Plugin };

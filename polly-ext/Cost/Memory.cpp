@@ -184,7 +184,7 @@ static bool isSameInEachRun(const Stream &S, unsigned Depth) {
 }
 
 bool CostEstimator::isHoisted(const Stream &S, unsigned Width) const {
-  constexpr int64_t MaxUnrolled = 32;
+  constexpr int64_t MaxUnrolled = 40;
   return By == Author::Source && Common.Count->isConstant() &&
          !Common.Count->Triangular &&
          Common.Count->usual() <= MaxUnrolled * Width && !S.Writes &&

@@ -49,10 +49,17 @@ double cyclesAsWritten(Model &M) {
   double Total = 0;
   MapVector<Loop *, std::vector<Site>> Bodies;
   ProgramOrder Order = M.order();
+  // LLVM deletes a loop that is left without statements.
+  auto IsInnermost = [&](const Loop *L) {
+    return none_of(Order.statements(), [&](const ScopStmt *Stmt) {
+      return Stmt->getSurroundingLoop() != L &&
+             L->contains(Stmt->getSurroundingLoop());
+    });
+  };
   for (ScopStmt *Stmt : Order.statements()) {
     const StatementFacts &Facts = M.facts(Stmt);
     Loop *L = Stmt->getSurroundingLoop();
-    if (!Facts.depth() || !L->isInnermost()) {
+    if (!Facts.depth() || !IsInnermost(L)) {
       Price->Parts.emplace_back(Facts, 1).Cycles =
           cyclesOutsideInnerLoop(Facts);
       Total += Facts.Instances * Price->Parts.back().Cycles;

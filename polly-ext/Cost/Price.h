@@ -53,6 +53,9 @@ struct Iteration {
   double Stalls = 0, Mispredictions = 0;
 };
 
+/// A row of fewer is too short for a predictor to learn its branches on data.
+constexpr int64_t FewVectors = 4;
+
 /// Rows collide if their pitch is within so many bytes of a round one.
 constexpr int64_t NearlyRound = 16;
 

@@ -236,7 +236,7 @@ Choice Search::tileSteps(const Group &Loop, const Choice &Whole,
       return Choice::impossible();
   }
 
-  bool Masks = M.Target.hasCheapMasks(M.S.getFunction().getContext());
+  bool Masks = hasCheapMasks(M);
   // In one short row, a fold would wait for the masked store of the one before.
   SmallVector<unsigned, 2> Apart;
   for (const Divided &Each : Parts)

@@ -122,6 +122,33 @@ bool CostEstimator::keepsBranch(unsigned SiteIndex) const {
          });
 }
 
+static bool isCompared(const Value &V) {
+  return any_of(V.users(), [](const User *Next) {
+    return isa<CmpInst>(Next) || (isa<CastInst>(Next) && isCompared(*Next));
+  });
+}
+
+/// Whether a branch may depend on what \p S holds.
+static bool isCompared(const Stream &S, const InnerLoop &L) {
+  return any_of(S.References, [&](unsigned Index) {
+    const MemoryAccess &MA = *L.References[Index].Facts->MA;
+    return MA.isRead() && isCompared(*MA.getAccessValue());
+  });
+}
+
+/// Whether the branches of a site only guard a new record, as of a maximum.
+/// Those soon become rare, whatever the data.
+static bool guardsRecord(unsigned SiteIndex, const InnerLoop &L) {
+  return any_of(L.Streams,
+                [&](const Stream &S) {
+                  return !S.Moves && S.Writes && isCompared(S, L);
+                }) &&
+         all_of(L.References, [&](const Reference &Ref) {
+           return Ref.SiteIndex != SiteIndex || !Ref.Facts->Conditional ||
+                  (Ref.isWrite() && !L.Streams[Ref.StreamIndex].Moves);
+         });
+}
+
 /// Whether one test, the same in all iterations, leaves the loop nothing to do.
 bool CostEstimator::isSkippedAsWhole() const {
   const StatementFacts &Facts = *L.Sites.front()->Facts;
@@ -226,12 +253,6 @@ Iteration CostEstimator::chains(unsigned Width, const Shares &Taken) const {
   return Result;
 }
 
-static bool isCompared(const Value &V) {
-  return any_of(V.users(), [](const User *Next) {
-    return isa<CmpInst>(Next) || (isa<CastInst>(Next) && isCompared(*Next));
-  });
-}
-
 unsigned CostEstimator::width() const {
   unsigned Widest = 1;
   for (const Site *Place : L.Sites) {
@@ -255,7 +276,6 @@ unsigned CostEstimator::width() const {
   }
   // LLVM seldom puts many elements together one by one, and only from loads
   // with a constant stride.
-  constexpr unsigned MaxAssembled = 16;
   if (Width > MaxAssembled && any_of(L.Streams, [&](const Stream &S) {
         return !S.Local && S.Moves && isGathered(S, S.Writes) &&
                (By == Author::Plugin || S.Writes ||
@@ -283,11 +303,7 @@ unsigned CostEstimator::width() const {
       return 1;
     // A branch may depend on the last value, which no chain shows.
     if (S.Flagged && S.Reads &&
-        (S.Array->getElementType()->isFloatingPointTy() ||
-         any_of(S.References, [&](unsigned Index) {
-           const MemoryAccess &MA = *L.References[Index].Facts->MA;
-           return MA.isRead() && isCompared(*MA.getAccessValue());
-         })))
+        (S.Array->getElementType()->isFloatingPointTy() || isCompared(S, L)))
       return 1;
     // A vector load must take its elements from one earlier vector store.
     for (unsigned Store : S.References)
@@ -354,7 +370,7 @@ Iteration CostEstimator::iteration(unsigned Width, bool Cheap) const {
     if (Known)
       Total.Stalls +=
           Lanes * std::min(*Known, 1 - *Known) * Rates.MispredictCycles;
-    else
+    else if (!guardsRecord(Index, L))
       Total.Mispredictions += Lanes * Machine::BranchCycles;
   }
   for (const Stream &S : L.Streams)

@@ -244,6 +244,14 @@ bool Planner::fuseFrom(std::vector<Stage> &Parts, unsigned First,
         (Best && Flow.cyclesSaved() <= Best->first.cyclesSaved()) ||
         !promises(Flow, Flow.cyclesSaved() / Flow.cyclesApart()))
       continue;
+    // Versions of one loop, under opposite conditions, pass nothing on.
+    if (proved([&] {
+          return all_of(Walkers.drop_front(Ends.front()), [&](const Walker &W) {
+            return provedEmpty(W.Facts->Domain.params().intersect(
+                Seed.Facts->Domain.params()));
+          });
+        }))
+      continue;
     std::optional<Lags> Found;
     if (!proved([&] {
           Found =

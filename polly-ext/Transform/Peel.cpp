@@ -11,6 +11,7 @@
 #include "polly-ext/Cost/Price.h"
 #include "polly-ext/Plan/Team.h"
 #include "polly-ext/Transform/Moves.h"
+#include "polly-ext/Vectors/Blocks.h"
 #include "polly-ext/Vectors/VectorNest.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -85,6 +86,16 @@ bool Peeler::isMinor(const TreeNode &Loop) const {
          isBesideVectorNest(deepestIn(Loop), Tree);
 }
 
+/// Whether a short row leaves iterations over, which have branches on data that
+/// its vectors have not. A test at run time keeps a plan from such rows, unless
+/// their length is constant.
+static bool leavesBranchesOver(const InnerLoop &Body) {
+  LoopPrice Price = priceOf(Body);
+  int64_t Trips = Price.Count->usual(), Width = Price.Width;
+  return Price.Scalar[0].Mispredictions && Price.Count->isConstant() &&
+         Trips > Width && Trips < FewVectors * Width && Trips % Width;
+}
+
 PlanNode Peeler::iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,
                          const Surroundings &At) {
   PlanNode Result(Kind, Loop);
@@ -111,8 +122,10 @@ PlanNode Peeler::iterate(PlanNode::NodeKind Kind, const TreeNode &Loop,
                return Statement->Place.Facts->WidestBytes * MaxMaskedLanes >=
                       Tree.M.Target.VectorBytes;
              }) &&
-      Result.Body->Independent && (At.Rare || isMinor(Loop)) &&
-      Tree.M.Target.hasCheapMasks(Tree.M.S.getFunction().getContext());
+      Result.Body->Independent &&
+      (At.Rare || isMinor(Loop) ||
+       (!At.Jams.empty() && leavesBranchesOver(*Result.Body))) &&
+      hasCheapMasks(Tree.M);
   if (Result.Hints.Masked)
     Result.Hints.Interleave = 1;
   Result.Hints.MayVectorize =

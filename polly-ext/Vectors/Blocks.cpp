@@ -272,6 +272,13 @@ double BlockPrice::operator()(const Situation &Case) const {
   return (Total / (Height * Lanes * Steps)) + Waiting;
 }
 
+bool hasCheapMasks(const Model &M) {
+  return M.Target.TTI.isLegalMaskedStore(
+      FixedVectorType::get(Type::getInt8Ty(M.S.getFunction().getContext()),
+                           M.Target.VectorBytes),
+      Align(1), 0);
+}
+
 bool mayRunInLanes(const StatementFacts &Facts, const Model &M) {
   return VectorLanes && M.Steps.runs(Step::Block) &&
          M.Steps.runs(Step::Registers) && M.Target.VectorBytes &&

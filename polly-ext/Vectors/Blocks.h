@@ -38,6 +38,9 @@ bool mayRunInLanes(const StatementFacts &Facts, const Model &M);
 /// False if the target has no room for a block.
 bool chooseBlocks(VectorNest &Nest, const Model &M);
 
+/// A target that can mask single bytes has registers for its masks.
+bool hasCheapMasks(const Model &M);
+
 } // namespace pollyforward
 
 #endif

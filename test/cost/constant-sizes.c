@@ -85,3 +85,22 @@ void narrow_skew(unsigned char *c) {
       c[i * 100 + j] = (c[(i - 1) * 100 + j + 1] + c[i * 100 + j - 1] + c[i * 100 + j] + c[i * 100 + j + 1] +
                         c[(i + 1) * 100 + j + 1]) >> 2;
 }
+
+// It holds the rows of b in registers, which is all that jammed rows would gain.
+#define FEW_ROWS                                                               \
+  for (int i = 0; i < 64; i++)                                                 \
+    for (int k = 0; k < 4; k++)                                                \
+      for (int j = 0; j < 128; j++) c[i * 128 + j] += a[i * 4 + k] * b[k * 128 + j];
+// CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
+void held_rows(const short *restrict a, const short *restrict b, short *restrict c) { FEW_ROWS }
+
+// It takes 48 of the 49 bytes of a column in three short vectors.
+void short_vectors(const unsigned char *a, const unsigned char *b, unsigned char *c) {
+  // CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
+  for (int i = 0; i < 128; i++)
+    for (int j = i; j < 132; j++) {
+      unsigned char s = 0;
+      for (int k = 0; k < 49; k++) s += a[k * 128 + i] * b[j * 49 + k];
+      c[i * 132 + j] = s;
+    }
+}

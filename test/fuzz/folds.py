@@ -22,6 +22,7 @@ class Folds(frame.Writer):
         self.elements = [self.sum] * 4
         self.flat = self.chance(0.5)
         self.lengths = ["n"] * 4
+        self.only_guarded = False
 
     def at(self, array: str, row: str, column: str) -> str:
         if self.flat:
@@ -44,7 +45,7 @@ class Folds(frame.Writer):
         forms += [f"{target} += {left} > {right} ? {left} - {right} : {right} - {left};"]
         forms += [f"if ({left} > 1) {target} += {right};", f"if ({right} > 1) {target} += {left};"]
         forms += [f"if ({left} > 1) {target} += {left} * {right};"]
-        return self.pick(forms)
+        return self.pick(forms[-3:] if self.only_guarded else forms)
 
     def loop(self, counter: str, start: str, end: str) -> str:
         if self.chance(0.06):
@@ -66,6 +67,10 @@ class Folds(frame.Writer):
         if self.chance(0.12):
             self.shapes.add("rows shorter than a vector")
             lanes = ("0", self.pick(["7", "11", "13", "15"]))
+            self.emit(f"if (m >= {lanes[1]})")
+        elif self.chance(0.12):
+            self.shapes.add("tests in rows of a few vectors")
+            self.only_guarded, lanes = True, ("0", self.pick(["10", "19", "31", "35", "45", "61"]))
             self.emit(f"if (m >= {lanes[1]})")
         loops = [self.loop("i", "0", "n"), self.loop("j", *lanes), self.loop("k", *steps)]
         target = self.matrix("A", "i", "j", ends, 0.15)
