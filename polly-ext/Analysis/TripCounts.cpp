@@ -110,7 +110,7 @@ static bool runsOverWindow(const Loop &L, ScalarEvolution &SE) {
   return false;
 }
 
-static size_t countersIn(const Affine &Row) {
+size_t countersIn(const Affine &Row) {
   return count_if(Row.Dims, [](int64_t Factor) { return Factor != 0; });
 }
 

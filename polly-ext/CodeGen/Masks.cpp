@@ -44,12 +44,14 @@ bool selectByMasks(Loop &L, ScalarEvolution &SE) {
           Choice->getCondition()->getType()->isIntegerTy() &&
           L.isLoopInvariant(Choice->getCondition()))
         Choices.push_back(Choice);
-  if (Choices.empty() || !L.getLoopPredecessor())
+  // Another terminator may itself yield a condition.
+  BasicBlock *Before = L.getLoopPredecessor();
+  if (Choices.empty() || !Before || !isa<BranchInst>(Before->getTerminator()))
     return false;
   if (unsigned Trips = SE.getSmallConstantTripCount(&L);
       !Trips || Trips > MostTrips)
     return false;
-  IRBuilder<> Builder(L.getLoopPredecessor()->getTerminator());
+  IRBuilder<> Builder(Before->getTerminator());
   // Frozen, so that all lanes choose alike even if it is undefined.
   for (SelectInst *Choice : Choices)
     Choice->setCondition(Builder.CreateVectorSplat(

@@ -7,6 +7,7 @@
 
 #include "polly-ext/Cost/BreakEven.h"
 #include "polly-ext/Analysis/FreeSums.h"
+#include "polly-ext/Analysis/TripCounts.h"
 #include "polly-ext/Cost/Contest.h"
 #include "polly-ext/Cost/RoundRows.h"
 #include "polly-ext/Cost/TreePrice.h"
@@ -34,14 +35,17 @@ constexpr double UnrolledMargin = 4, UnrolledBlockMargin = 3, BlindMargin = 8;
 constexpr double CheckCycles = 10, PairCycles = 3, BoundsCycles = 3,
                  ScratchCycles = 30, ThreadCycles = 3000;
 
+static bool hasPanels(const LoopTree &Tree) {
+  return any_of(Tree.AllLoops, [](const TreeNode *Loop) {
+    return Loop->Vectors && Loop->Vectors->hasPanels();
+  });
+}
+
 static double overheadOf(const LoopTree &Tree) {
   bool Allocates = any_of(Tree.Layouts, [](const ScratchLayout &Layout) {
     return !Layout.fitsStack();
   });
-  bool Tiles = any_of(Tree.AllLoops, [](const TreeNode *Loop) {
-    return Loop->Vectors && Loop->Vectors->hasPanels();
-  });
-  return CheckCycles + (Tiles ? ScratchCycles : 0) +
+  return CheckCycles + (hasPanels(Tree) ? ScratchCycles : 0) +
          (PairCycles * static_cast<double>(Tree.M.MayOverlap.size())) +
          (BoundsCycles * static_cast<double>(Tree.AllLoops.size())) +
          (Allocates ? ScratchCycles : 0);
@@ -132,6 +136,31 @@ static bool hasOnlyIntegers(const LoopTree &Tree, int Bytes = INT_MAX) {
   });
 }
 
+/// Whether two loops move one subscript, as those of a filter do.
+static bool slides(const TreeNode *Statement) {
+  return any_of(
+      Statement->Place.Facts->Accesses, [](const AccessFacts &Access) {
+        return Access.Subscripts &&
+               any_of(*Access.Subscripts, [](const Affine &Subscript) {
+                 return countersIn(Subscript) > 1;
+               });
+      });
+}
+
+/// Whether all that \p Plan gains is to keep a row of its source in registers.
+/// Rows of a vector nest share only panels, and jammed ones also a window.
+static bool onlyHoldsRow(const LoopTree &Tree, const NestPrice &Plan,
+                         bool Jams) {
+  const NestPrice::Part &Main = busiest(Plan);
+  if (Main.Blocks && !Main.Rows)
+    return true;
+  if (walksColumns(*Tree.M.Env->AsWritten))
+    return false;
+  return Main.Blocks ? !hasPanels(Tree)
+                     : Jams && !Tree.M.Env->Interchanged &&
+                           none_of(Tree.Root->Statements, slides);
+}
+
 static double neededGain(const LoopTree &Tree, const NestPrice &Plan,
                          bool Unrolled) {
   if (hasUnpricedStore(Tree))
@@ -152,13 +181,11 @@ static double neededGain(const LoopTree &Tree, const NestPrice &Plan,
   if (Constant && Main->Count->usual() <= ShortCount)
     return UnrolledMargin;
   // Having unrolled a row of few vectors, it keeps that in registers too.
-  bool OnlyHoldsRow =
-      busiest(Plan).Blocks
-          ? !busiest(Plan).Rows
-          : Jams && !Tree.M.Env->Interchanged && !walksColumns(Source);
-  if (OnlyHoldsRow && Main && Main->Width > 1 && Main->Count->isConstant() &&
-      Main->Count->usual() <= ShortCount * Main->Width &&
-      Tree.M.Env->Apart.empty() && !Main->Scalar[0].Recurrence)
+  if (Main && Main->Width > 1 && Main->Count->isConstant() &&
+      2 * Main->Count->usual() <=
+          int64_t{Tree.M.Target.Registers} * Main->Width &&
+      Tree.M.Env->Apart.empty() && !Main->Scalar[0].Recurrence &&
+      onlyHoldsRow(Tree, Plan, Jams))
     return BlindMargin;
   if (Constant && New->Width == 1) {
     if (Main->Count->usual() <= ShortForIntegers && hasOnlyIntegers(Tree) &&

@@ -242,9 +242,11 @@ Choice Search::tileSteps(const Group &Loop, const Choice &Whole,
   for (const Divided &Each : Parts)
     if (Masks && Each.Far)
       Apart.push_back(Each.InLoop.Actor);
+  if (!Apart.empty())
+    Apart.pop_back();
   std::optional<Nest> ByStep;
   if (hasSmallCorner(Parts, M))
-    ByStep = stepByStep(Loop, Whole, Open, ArrayRef(Apart).drop_back(Masks));
+    ByStep = stepByStep(Loop, Whole, Open, Apart);
 
   Nest Tiles{Loop, {}, TileSteps};
   for (unsigned Phase : Phases) {

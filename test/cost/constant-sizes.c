@@ -104,3 +104,13 @@ void short_vectors(const unsigned char *a, const unsigned char *b, unsigned char
       c[i * 132 + j] = s;
     }
 }
+
+// It holds the row of a filter too. Only jammed rows add to that, as they share the window.
+#define FILTER(m, taps)                                                        \
+  for (int i = 0; i < 128; i++)                                                \
+    for (int k = 0; k < taps; k++)                                             \
+      for (int j = 0; j < m; j++) c[i * m + j] += b[k] * a[(i + k) * m + j];
+// CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
+void filter_in_lanes(const float *restrict a, const float *restrict b, float *restrict c) { FILTER(128, 31) }
+// CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}} jammed
+void filter_in_blocks(const short *restrict a, const short *restrict b, short *restrict c) { FILTER(256, 64) }

@@ -31,3 +31,14 @@ void empty_loop(int n, int m, int p, const unsigned *a, const unsigned *x, unsig
       c[i * m + j] = s + x[j];
     }
 }
+
+// Only one of the two runs, so fusing them would spare no traffic.
+void versions(int n, int m, int p, const unsigned *x, unsigned *c) {
+  // CHECK-NOT: fused
+  if (p > 0)
+    for (int i = 0; i < n; i++)
+      for (int j = 0; j < m; j++) c[i * m + j] = x[j] + 1;
+  else
+    for (int i = 0; i < n; i++)
+      for (int j = 0; j < m; j++) c[i * m + j] = x[j] * 3;
+}

@@ -27,17 +27,6 @@ KERNEL(mirrored) {
     for (int j = 0; j < m; j++) A[i][j] = B[i][j] - B[n - 1 - i][j];
 }
 
-// Only one of the two runs, so nothing passes between them.
-KERNEL(versions) {
-  if (m > 5)
-    for (int i = 0; i < n; i++)
-      for (int j = 0; j < m; j++) B[i][j] = A[i][j] + A[i][j + 1];
-  else
-    // CHECK-NOT: :[[@LINE+1]]:{{.*}} optimised: {{.*}} fused
-    for (int i = 1; i < n; i++)
-      for (int j = 0; j < m; j++) A[i][j] = B[i - 1][j] * 3;
-}
-
 KERNEL(past_a_fill) {
   // CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}} fused with its neighbours
   for (int i = 0; i < n; i++)
