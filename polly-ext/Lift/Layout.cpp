@@ -2,6 +2,7 @@
 
 #include "polly-ext/Lift/Layout.h"
 #include "polly-ext/Model/Gate.h"
+#include "polly-ext/Support/Factors.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include <numeric>
 
@@ -32,6 +33,7 @@ private:
   bool isLinear(const Polynomial &Offset) const;
   Outcome admitIrregular(const Place &Touch, bool Written);
   Outcome arrange(ArrayRef<Parts> Group);
+  Polynomial rowOf(const Polynomial &Stride, ArrayRef<Parts> Group) const;
   SmallVector<Polynomial, 4> findStrides(ArrayRef<Parts> Group) const;
   bool findSubscripts(ArrayRef<Parts> Group, LaidOutArray &Array);
   int64_t bytesOf(const Parts &Each) const {
@@ -132,6 +134,24 @@ inStrides(Polynomial Factor, ArrayRef<Polynomial> Strides) {
   return Factor.degree() ? std::nullopt : std::optional(Multiples);
 }
 
+/// One less than \p Stride if that leads along a diagonal; else itself.
+Polynomial Arranger::rowOf(const Polynomial &Stride,
+                           ArrayRef<Parts> Group) const {
+  unsigned Lead = Stride.Terms.begin()->first.front();
+  if (Symbols[Lead].Kind != Symbol::Input ||
+      (atom(Lead) + 1).Terms != Stride.Terms)
+    return Stride;
+  Value *Length = withoutCast(Symbols[Lead].V);
+  return any_of(Group,
+                [&](const Parts &Each) {
+                  return hasFactor(
+                      getLoadStorePointerOperand(Into.Places[Each.Place].Inst),
+                      [&](Value *Factor) { return Factor == Length; });
+                })
+             ? atom(Lead)
+             : Stride;
+}
+
 /// The factors of the counters that are not constant, largest first.
 SmallVector<Polynomial, 4> Arranger::findStrides(ArrayRef<Parts> Group) const {
   SmallVector<Polynomial> Factors;
@@ -145,8 +165,9 @@ SmallVector<Polynomial, 4> Arranger::findStrides(ArrayRef<Parts> Group) const {
   SmallVector<Polynomial, 4> Strides;
   for (const Polynomial &Factor : Factors)
     if (!inStrides(Factor, Strides))
-      Strides.insert(Strides.begin(),
-                     *divideExactly(Factor, Polynomial(contentOf(Factor))));
+      Strides.insert(
+          Strides.begin(),
+          rowOf(*divideExactly(Factor, Polynomial(contentOf(Factor))), Group));
   return Strides;
 }
 

@@ -31,6 +31,20 @@ bool Search::sumsInScratch(const Nest &N, unsigned Outer) const {
                 });
 }
 
+/// Whether \p L gives the lanes of a vector nest in \p N, and their range
+/// follows its rows. In a strip of those, the nest would lose its rows.
+bool Search::hasTriangularLanes(const Nest &N, const Loop *L) const {
+  if (!N.InLanes)
+    return any_of(
+        N.Body, [&](const Nest &Each) { return hasTriangularLanes(Each, L); });
+  const Member &Lanes = N.Body.front().Members.front();
+  auto IsTriangular = [&](unsigned Dim) {
+    return Actors[Lanes.Actor].Facts->Counts[Dim]->Triangular;
+  };
+  return origin(Lanes) == L &&
+         all_of(ArrayRef(Lanes.Dims).take_back(2), IsTriangular);
+}
+
 /// The source loop in which others may join \p Top: its own, or for a loop over
 /// tiles the outermost one that is left.
 Loop *Search::leadingLoop(const Nest &Top) const {
@@ -108,12 +122,13 @@ Choice Search::fuseRun(ArrayRef<Choice> Run, const Loop *L,
     for (const Choice &Part : Run)
       if (const Nest &Top = Part.Nests.front();
           (Top.InLanes || Top.Tile) && leadingLoop(Top) == L)
-        Rows =
-            std::max(Rows, isTurned(Top) ? TurnedStrip
-                           : Top.InPlace ? CachedStrip
-                           : sumsInScratch(Top, Members.front().Dims.size() - 1)
-                               ? ScratchStrip
-                               : 0);
+        Rows = std::max(Rows,
+                        isTurned(Top) ? TurnedStrip
+                        : Top.InPlace ? CachedStrip
+                        : sumsInScratch(Top, Members.front().Dims.size() - 1) &&
+                                !hasTriangularLanes(Top, L)
+                            ? ScratchStrip
+                            : 0);
     if (Rows && options::pollyFlag("polly-tiling")) {
       Nest Strips{Members, {}, Rows};
       for (const Choice &Part : Run)

@@ -51,6 +51,7 @@ private:
   Choice fuseRun(ArrayRef<Choice> Run, const Loop *L,
                  const DependenceSet &Open);
   bool sumsInScratch(const Nest &N, unsigned Outer) const;
+  bool hasTriangularLanes(const Nest &N, const Loop *L) const;
   Loop *leadingLoop(const Nest &Top) const;
   std::optional<Group> placeIn(const Choice &Part, const Loop *L) const;
 

@@ -21,6 +21,8 @@ namespace {
 struct Tie {
   unsigned Dim;
   bool Above;
+  /// -1 if that holds for its negative, as one of the two loops counts down.
+  int Sign;
 };
 
 /// A statement in the loop over tiles.
@@ -32,9 +34,14 @@ struct Divided {
   std::optional<LaneOrder> Far;
   /// Without far points, all of it is in the first phase.
   unsigned FarPhase = 0;
+  /// Whether all its near points are in the first phase.
+  bool Joined = false;
 
   isl::aff coordinate(unsigned Dim) const {
     return toAff(A->Coordinates[Dim], A->Facts->Domain.space());
+  }
+  isl::aff coordinate(Tie T) const {
+    return toAff(A->Coordinates[T.Dim] * T.Sign, A->Facts->Domain.space());
   }
   /// The first step of an instance's own tile.
   isl::aff ownStart() const;
@@ -45,6 +52,7 @@ struct Divided {
   isl::set beyond(ArrayRef<Tie> Some, const isl::aff &Start) const;
   /// Phase N has the points that are beyond the tile by the first N ties only.
   isl::set inPhase(unsigned Phase, const isl::aff &Start) const;
+  bool holds(Tie T) const;
   void findTies(LoopMask Points);
 };
 
@@ -77,33 +85,51 @@ isl::set Divided::inTile(const isl::aff &Start) const {
 
 isl::set Divided::beyond(ArrayRef<Tie> Some, const isl::aff &Start) const {
   isl::set Points = inTile(Start);
-  for (auto [Dim, Above] : Some)
-    Points = Points.intersect(Above ? from(coordinate(Dim), Start, TileSteps)
-                                    : from(Start, coordinate(Dim), 1));
+  for (Tie T : Some)
+    Points = Points.intersect(T.Above ? from(coordinate(T), Start, TileSteps)
+                                      : from(Start, coordinate(T), 1));
   return Points;
 }
 
 isl::set Divided::inPhase(unsigned Phase, const isl::aff &Start) const {
   if (Phase == FarPhase)
     return beyond(Ties, Start);
-  if (Phase >= Ties.size())
+  if (Phase >= (Joined ? 1 : Ties.size()))
     return isl::set::empty(A->Facts->Domain.space());
-  auto [Dim, Above] = Ties[Phase];
+  if (Joined)
+    return inTile(Start).subtract(beyond(Ties, Start)).coalesce();
+  Tie T = Ties[Phase];
   return beyond(ArrayRef(Ties).take_front(Phase), Start)
-      .intersect(Above ? from(Start, coordinate(Dim), 1 - TileSteps)
-                       : from(coordinate(Dim), Start, 0));
+      .intersect(T.Above ? from(Start, coordinate(T), 1 - TileSteps)
+                         : from(coordinate(T), Start, 0));
+}
+
+bool Divided::holds(Tie T) const {
+  int Side = T.Above ? 1 : -1;
+  const isl::set &Domain = A->Facts->Domain;
+  // { [Coordinate, Step] }
+  isl::set Pairs = Domain.apply(toMap(
+      {A->Coordinates[T.Dim] * T.Sign, A->Coordinates[InLoop.Dims.back()]},
+      Domain.space()));
+  auto AreOnSide = [&](const isl::set &Some) {
+    Affine Distance = Affine::variable(0) - Affine::variable(1);
+    return provedSubset(Some, whereNonNegative(Some, Distance * Side));
+  };
+  // Ranges that merely lie side by side are no triangle.
+  return AreOnSide(Pairs) &&
+         !AreOnSide(Pairs.eliminate(isl::dim::set, 0, 1)
+                        .intersect(Pairs.eliminate(isl::dim::set, 1, 1)));
 }
 
 void Divided::findTies(LoopMask Points) {
-  const isl::set &Domain = A->Facts->Domain;
-  isl::aff Step = coordinate(InLoop.Dims.back());
   for (unsigned Dim : reverse(seq(A->depth()))) {
     if (!(Points >> Dim & 1) || is_contained(InLoop.Dims, Dim))
       continue;
-    if (provedSubset(Domain, from(coordinate(Dim), Step, 0)))
-      Ties.push_back({Dim, true});
-    else if (provedSubset(Domain, from(Step, coordinate(Dim), 0)))
-      Ties.push_back({Dim, false});
+    Tie Ways[] = {
+        {Dim, true, 1}, {Dim, false, 1}, {Dim, true, -1}, {Dim, false, -1}};
+    if (Tie *Found = find_if(Ways, [&](Tie T) { return holds(T); });
+        Found != std::end(Ways))
+      Ties.push_back(*Found);
   }
 }
 
@@ -147,6 +173,24 @@ static bool mayRunInTurn(ArrayRef<Divided> Parts, ArrayRef<unsigned> Phases,
           return false;
     return true;
   });
+}
+
+/// Finds a legal order of the \p Phases, whose first \p Near are the near ones.
+static bool orderPhases(MutableArrayRef<Divided> Parts,
+                        MutableArrayRef<unsigned> Phases, unsigned Near,
+                        const DependenceSet &Open) {
+  if (mayRunInTurn(Parts, Phases, Open))
+    return true;
+  // A product in place reads, far from the tile, what is overwritten near it.
+  std::rotate(Phases.begin(), Phases.begin() + Near, Phases.end());
+  if (mayRunInTurn(Parts, Phases, Open))
+    return true;
+  // The statements that finish a sum run in the first phase. If they need the
+  // near points of a later one, all near points stay together.
+  for (Divided &Each : Parts)
+    Each.Joined = Each.Far.has_value();
+  sort(Phases);
+  return Near > 1 && mayRunInTurn(Parts, Phases, Open);
 }
 
 /// Whether a tile has a corner, and bounds that both ways. Sums in scratch
@@ -229,12 +273,8 @@ Choice Search::tileSteps(const Group &Loop, const Choice &Whole,
   for (Divided &Each : Parts)
     if (Each.Far)
       Phases.push_back(Each.FarPhase = Phases.size());
-  // A product in place reads, far from the tile, what is overwritten near it.
-  if (!mayRunInTurn(Parts, Phases, Open)) {
-    std::rotate(Phases.begin(), Phases.begin() + NearPhases, Phases.end());
-    if (!mayRunInTurn(Parts, Phases, Open))
-      return Choice::impossible();
-  }
+  if (!orderPhases(Parts, Phases, NearPhases, Open))
+    return Choice::impossible();
 
   bool Masks = hasCheapMasks(M);
   // In one short row, a fold would wait for the masked store of the one before.

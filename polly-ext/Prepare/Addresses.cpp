@@ -16,7 +16,7 @@
 
 namespace pollyforward {
 
-constexpr unsigned MaxGuardsSearched = 4;
+constexpr unsigned MaxEdges = 4, MaxGuardsSearched = 8;
 
 namespace {
 
@@ -60,47 +60,49 @@ static const SCEV *assuming(const SCEV *Expr, Value *Variable,
   return Substitution(SE, nullptr, nullptr, Counter->getLoop()).visit(Expr);
 }
 
-/// Whether \p Candidate equals what \p Phi receives from \p From.
+/// Whether \p Candidate equals what \p Phi receives from \p From, and is poison
+/// only where that is; 0 * n may be, and 0 is not.
 static bool equalOnEdge(Value *Candidate, PHINode &Phi, BasicBlock *From,
-                        ScalarEvolution &SE) {
+                        FunctionState &State) {
   using namespace PatternMatch;
+  ScalarEvolution &SE = State.SE;
   const SCEV *Mine = SE.getSCEV(Candidate);
   const SCEV *Theirs = SE.getSCEV(Phi.getIncomingValueForBlock(From));
-  BasicBlock *To = Phi.getParent();
-  for (unsigned Step = 0; Mine != Theirs && From && Step < MaxGuardsSearched;
-       ++Step) {
+  if (Mine == Theirs)
+    return true;
+  // Poison in these is in the PHI already, or has made a branch undefined.
+  SmallPtrSet<const Value *, 8> Harmless;
+  SE.getPoisonGeneratingValues(Harmless, Theirs);
+  const Use &Edge = Phi.getOperandUse(Phi.getBasicBlockIndex(From));
+  DomTreeNode *Guard = State.DT.getNode(From);
+  for (unsigned Step = 0; Mine != Theirs && Guard && Step < MaxGuardsSearched;
+       ++Step, Guard = Guard->getIDom()) {
     CmpPredicate Test;
     Value *Variable = nullptr;
     ConstantInt *Fixed = nullptr;
     BasicBlock *Then = nullptr, *Else = nullptr;
-    if (match(From->getTerminator(),
+    // Every way from the variable to the edge passes a guard that dominates it,
+    // so the guard has seen the present value.
+    if (match(Guard->getBlock()->getTerminator(),
               m_Br(m_ICmp(Test, m_Value(Variable), m_ConstantInt(Fixed)), Then,
                    Else)) &&
-        Then != Else &&
-        Test == (To == Then ? ICmpInst::ICMP_EQ : ICmpInst::ICMP_NE)) {
+        Then != Else && ICmpInst::isEquality(Test) &&
+        State.DT.dominates(
+            BasicBlockEdge(Guard->getBlock(),
+                           Test == ICmpInst::ICMP_EQ ? Then : Else),
+            Edge)) {
       Mine = assuming(Mine, Variable, Fixed, SE);
       Theirs = assuming(Theirs, Variable, Fixed, SE);
+      Harmless.insert(Variable);
     }
-    To = std::exchange(From, From->getSinglePredecessor());
   }
-  return Mine == Theirs;
-}
-
-/// Whether \p Candidate may be poison on an edge on which \p Phi is not, as
-/// 0 * n is where 0 is not.
-static bool addsPoison(Value *Candidate, PHINode &Phi, FunctionState &State) {
-  ScalarEvolution &SE = State.SE;
-  return SCEVExprContains(SE.getSCEV(Candidate), [&](const SCEV *Part) {
-    auto *Unknown = dyn_cast<SCEVUnknown>(Part);
-    return Unknown &&
-           !isGuaranteedNotToBeUndefOrPoison(Unknown->getValue(), nullptr, &Phi,
-                                             &State.DT) &&
-           !all_of(Phi.incoming_values(), [&](Value *Incoming) {
-             SmallPtrSet<const Value *, 8> Sources;
-             SE.getPoisonGeneratingValues(Sources, SE.getSCEV(Incoming));
-             return Sources.contains(Unknown->getValue());
-           });
-  });
+  return Mine == Theirs &&
+         !SCEVExprContains(SE.getSCEV(Candidate), [&](const SCEV *Part) {
+           auto *Unknown = dyn_cast<SCEVUnknown>(Part);
+           return Unknown && !Harmless.contains(Unknown->getValue()) &&
+                  !isGuaranteedNotToBeUndefOrPoison(Unknown->getValue(),
+                                                    nullptr, &Phi, &State.DT);
+         });
 }
 
 bool recomputeAddresses(FunctionState &State) {
@@ -111,14 +113,12 @@ bool recomputeAddresses(FunctionState &State) {
     for (PHINode &Phi : make_early_inc_range(BB->phis())) {
       if (!State.SE.isSCEVable(Phi.getType()) ||
           Phi.getNumIncomingValues() < 2 ||
-          Phi.getNumIncomingValues() > MaxGuardsSearched)
+          Phi.getNumIncomingValues() > MaxEdges)
         continue;
       for (Value *Candidate : Phi.incoming_values()) {
-        if (!all_of(Phi.blocks(),
-                    [&](BasicBlock *From) {
-                      return equalOnEdge(Candidate, Phi, From, State.SE);
-                    }) ||
-            addsPoison(Candidate, Phi, State))
+        if (!all_of(Phi.blocks(), [&](BasicBlock *From) {
+              return equalOnEdge(Candidate, Phi, From, State);
+            }))
           continue;
         // Or else the expander would find the PHI itself.
         State.SE.forgetValue(&Phi);

@@ -2,6 +2,7 @@
 
 #include "polly-ext/Prepare/FlatIndices.h"
 #include "polly-ext/Prepare/Polynomial.h"
+#include "polly-ext/Support/Factors.h"
 #include "polly/ScopInfo.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 #include <numeric>
@@ -39,7 +40,10 @@ private:
   Polynomial expand(const SCEV *Expr);
   Polynomial indexOf(Instruction &Access, int64_t Size);
   bool isNearIndex(const Polynomial &Offset, bool Signed) const;
-  SmallVector<Polynomial> findStrides(ArrayRef<Polynomial> Indices);
+  Polynomial rowOf(const Polynomial &Stride,
+                   ArrayRef<Instruction *> Accesses) const;
+  SmallVector<Polynomial> findStrides(ArrayRef<Polynomial> Indices,
+                                      ArrayRef<Instruction *> Accesses);
   const SCEV *toSCEV(const Polynomial &P) const;
   const SCEV *opaque(const SCEV *Size, SCEVExpander &Expander) const;
 
@@ -196,8 +200,32 @@ Polynomial Respelling::indexOf(Instruction &Access, int64_t Size) {
   return Index;
 }
 
+/// One less than \p Stride if that leads along a diagonal; else itself.
+Polynomial Respelling::rowOf(const Polynomial &Stride,
+                             ArrayRef<Instruction *> Accesses) const {
+  const Polynomial::Monomial &Lead = Stride.Terms.begin()->first;
+  Polynomial Row(1, Lead);
+  if (Lead.size() != 1 || (Polynomial(1) += Row).Terms != Stride.Terms)
+    return Stride;
+  const SCEV *Length = Atoms[Lead.front()];
+  if (isa<SCEVCastExpr>(Length))
+    Length = Length->operands().front();
+  return any_of(Accesses,
+                [&](Instruction *Access) {
+                  return hasFactor(getLoadStorePointerOperand(Access),
+                                   [&](Value *Factor) {
+                                     return SE.isSCEVable(Factor->getType()) &&
+                                            SE.getSCEV(Factor) == Length;
+                                   });
+                })
+             ? Row
+             : Stride;
+}
+
 /// What the counters are multiplied by, largest first.
-SmallVector<Polynomial> Respelling::findStrides(ArrayRef<Polynomial> Indices) {
+SmallVector<Polynomial>
+Respelling::findStrides(ArrayRef<Polynomial> Indices,
+                        ArrayRef<Instruction *> Accesses) {
   // Each without its constant factor, and the factor that all its uses share.
   SmallVector<std::pair<Polynomial, int64_t>> Found;
   for (const Polynomial &Index : Indices)
@@ -223,6 +251,9 @@ SmallVector<Polynomial> Respelling::findStrides(ArrayRef<Polynomial> Indices) {
       else
         Same->second = std::gcd(Same->second, Common);
     }
+  // Where a row shows beside its diagonal, Polly finds it.
+  if (Found.size() == 1)
+    Found.front().first = rowOf(Found.front().first, Accesses);
   stable_sort(Found, [](const auto &A, const auto &B) {
     return A.first.degree() > B.first.degree();
   });
@@ -290,7 +321,7 @@ void Respelling::run(ArrayRef<Instruction *> Accesses, const SCEVUnknown *Base,
   auto Bytes = static_cast<int64_t>(Size.getFixedValue());
   auto Indices = map_to_vector(
       Accesses, [&](Instruction *Access) { return indexOf(*Access, Bytes); });
-  SmallVector<Polynomial> Strides = findStrides(Indices);
+  SmallVector<Polynomial> Strides = findStrides(Indices, Accesses);
   Strides.emplace_back(1);
   SmallVector<Polynomial> Sizes;
   for (auto [Outer, Inner] : zip(Strides, drop_begin(Strides))) {

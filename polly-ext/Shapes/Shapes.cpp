@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly-ext/Shapes/Shapes.h"
+#include "polly-ext/Support/Factors.h"
 #include "polly-ext/Support/Options.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include <set>
@@ -34,7 +35,8 @@ struct Split {
 
 } // namespace
 
-/// The strides, in elements, of the array types in the accesses' addresses.
+/// The strides, in elements, of the array types in the accesses' addresses, and
+/// of the rows whose diagonal they follow.
 static std::set<int64_t> declaredStrides(ArrayRef<FlatAccess> Accesses,
                                          const ScopArrayInfo *Array) {
   std::set<int64_t> Strides;
@@ -47,6 +49,15 @@ static std::set<int64_t> declaredStrides(ArrayRef<FlatAccess> Accesses,
             Array->getElemSizeInBytes());
     };
     Value *Pointer = getLoadStorePointerOperand(Inst);
+    for (int64_t Step : Access.Subscripts.front().Dims)
+      if (Step > MinGuessedRow && hasFactor(Pointer, [&](Value *Factor) {
+            auto *Number = dyn_cast<ConstantInt>(Factor);
+            uint64_t Row = Step - 1;
+            return Number &&
+                   (Number->getValue() == Row ||
+                    Number->getValue() == Row * Array->getElemSizeInBytes());
+          }))
+        Strides.insert(Step - 1);
     for (; auto *GEP = dyn_cast<GEPOperator>(Pointer);
          Pointer = GEP->getPointerOperand())
       Add(GEP->getSourceElementType());

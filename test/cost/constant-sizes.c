@@ -95,13 +95,13 @@ void narrow_skew(unsigned char *c) {
 void held_rows(const short *restrict a, const short *restrict b, short *restrict c) { FEW_ROWS }
 
 // It takes 48 of the 49 bytes of a column in three short vectors.
-void short_vectors(const unsigned char *a, const unsigned char *b, unsigned char *c) {
+void short_vectors(const unsigned char *a, const unsigned char *b, unsigned char (*c)[133]) {
   // CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
   for (int i = 0; i < 128; i++)
     for (int j = i; j < 132; j++) {
       unsigned char s = 0;
       for (int k = 0; k < 49; k++) s += a[k * 128 + i] * b[j * 49 + k];
-      c[i * 132 + j] = s;
+      c[i][j - i] = s;
     }
 }
 

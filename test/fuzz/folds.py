@@ -141,6 +141,55 @@ class Folds(frame.Writer):
             self.emit(divide(ij, self.at("B", "i", "i")))
             self.emit("}")
 
+    def by_columns(self) -> None:
+        self.shapes.add("factorisations by columns")
+        self.let_sums_wrap()
+        self.lengths = [self.pick(["n", "n", "n + 1", "100", "n + m - 3"])] * 4
+        small = " * 0.0078125f" * self.floating
+        turned = self.chance(0.3)
+
+        def a(row: str, column: str, array: str = "A") -> str:
+            if self.chance(0.02):
+                row, column = self.pick([(column, row), (f"{row} + 1", column), (row, "n - 1")])
+            return self.at(array, column, row) if turned else self.at(array, row, column)
+
+        def divide(row: str, column: str, pivot: str) -> str:
+            return f"{a(row, column)} {'/= 4 +' if self.floating else '*= 1 |'} {a(pivot, pivot)};"
+
+        def fold(row: str, column: str, end: str, right: str) -> str:
+            steps, term = f"for (int u = 0; u < {end}; u++)", f"{a(row, 'u')} * {right}{small}"
+            if self.chance(0.5):
+                return f"{steps} {a(row, column)} -= {term};"
+            return f"{self.sum} sum = {a(row, column)}; {steps} sum -= {term}; {a(row, column)} = sum;"
+
+        below, beside = self.loop("i", "k + 1", "n"), self.loop("j", "k + 1", "n")
+        form = self.pick(["outer", "outer", "upper", "apart", "cholesky", "crout", "doolittle", "back"])
+        self.emit("for (int k = n - 1; k >= 0; k--) {" if form == "back" else "for (int k = 0; k < n; k++) {")
+        if form == "outer":
+            self.emit(f"{below} {divide(*self.pick([('i', 'k', 'k'), ('k', 'i', 'k')]))}")
+            rows, right = self.pick([(below, a("k", "j")), (self.loop("i", "j", "n"), a("j", "k"))])
+            self.emit(f"{beside} {rows} {a('i', 'j')} -= {a('i', 'k')} * {right}{small};")
+        elif form == "upper":
+            self.emit(f"{beside} {divide('k', 'j', 'k')} {below} {self.loop('j', 'i', 'n')}")
+            self.emit(f"{a('i', 'j')} -= {a('k', 'i')} * {a('k', 'j')}{small};")
+        elif form == "apart":
+            self.emit(f"{below} {{ {a('i', 'k', 'B')} = {a('i', 'k')} / 64;")
+            self.emit(f"{a('k', 'i', 'C')} = {a('k', 'i')}; }}")
+            self.emit(f"{below} {beside} {a('i', 'j')} -= {a('i', 'k', 'B')} * {a('k', 'j', 'C')}{small};")
+        elif form == "back":
+            self.emit(f"{self.loop('j', '0', 'n')} {{ {a('k', 'j')} += {a('k', 'k', 'B')};")
+            self.emit(self.loop("i", "0", "k"))
+            self.emit(f"{a('i', 'j')} -= {a('k', 'j')} * {a('i', 'k', 'B')}{small}; }}")
+        else:
+            first = {
+                "cholesky": f"{{ {fold('k', 'k', 'k', a('k', 'u'))} }}",
+                "crout": f"for (int i = 0; i <= k; i++) {{ {fold('i', 'k', 'i', a('u', 'k'))} }}",
+                "doolittle": f"for (int j = k; j < n; j++) {{ {fold('k', 'j', 'k', a('u', 'j'))} }}",
+            }
+            right = a("k", "u") if form == "cholesky" else a("u", "k")
+            self.emit(f"{first[form]} {below} {{ {fold('i', 'k', 'k', right)} {divide('i', 'k', 'k')} }}")
+        self.emit("}")
+
     def by_vector(self) -> None:
         self.shapes.add("matrices times vectors")
         self.lengths = ["n + 1", "m + 2", "m + 2", "m + 2"]
@@ -259,7 +308,7 @@ class Folds(frame.Writer):
 def kernel(seed: int) -> frame.Kernel:
     nest = Folds(seed)
     rare = [nest.normalise, nest.work_array, nest.pivoted, nest.symmetric]
-    usual = [nest.triangle, nest.bordered, nest.recurrence, nest.by_vector]
+    usual = [nest.triangle, nest.by_columns, nest.bordered, nest.recurrence, nest.by_vector]
     write = nest.pick([nest.product] * 7 + usual * 2 + rare)
     write()
     overlap = nest.chance(0.3)
@@ -268,7 +317,7 @@ def kernel(seed: int) -> frame.Kernel:
     for name, element, length in zip("ABCD", nest.elements, nest.lengths):
         pointer = f"*{'restrict ' * (not overlap)}{name}"
         parameters.append(f"{element} {pointer if nest.flat else f'({pointer})[most({length}, 1)]'}")
-    cases: list[tuple[int, ...]] = [*TRIANGLES] if write == nest.triangle else [*PRODUCTS]
+    cases: list[tuple[int, ...]] = [*TRIANGLES] if write in (nest.triangle, nest.by_columns) else [*PRODUCTS]
     if write in (nest.recurrence, nest.pivoted, nest.symmetric, nest.by_vector):
         cases = [*GRIDS]
     arguments = "n, m, p, a[0], a[1], a[2], a[3]"
