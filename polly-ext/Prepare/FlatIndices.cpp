@@ -204,8 +204,9 @@ Polynomial Respelling::indexOf(Instruction &Access, int64_t Size) {
 Polynomial Respelling::rowOf(const Polynomial &Stride,
                              ArrayRef<Instruction *> Accesses) const {
   const Polynomial::Monomial &Lead = Stride.Terms.begin()->first;
-  Polynomial Row(1, Lead);
-  if (Lead.size() != 1 || (Polynomial(1) += Row).Terms != Stride.Terms)
+  Polynomial Row(1, Lead), Diagonal(1);
+  Diagonal += Row;
+  if (Lead.size() != 1 || Diagonal.Terms != Stride.Terms)
     return Stride;
   const SCEV *Length = Atoms[Lead.front()];
   if (isa<SCEVCastExpr>(Length))

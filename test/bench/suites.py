@@ -74,7 +74,10 @@ def dense() -> list[Program]:
         *(made("products", "product", FORM=form, REAL=real, ORDER=order) for form, real, order in forms),
         *(made("dense", each.name) for each in suite("dense") if each.name != "product"),
         made("dense", "lu", BY_ROWS=1),
+        made("dense", "lu", BY_COLUMNS=1),
         made("dense", "cholesky", APART=1),
+        made("dense", "cholesky", BY_COLUMNS=1),
+        made("dense", "back_substitution", BY_ROWS=1),
         made("dense", "int8_product", TRANSPOSED=1),
     ]
 

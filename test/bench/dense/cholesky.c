@@ -1,4 +1,5 @@
 // A = L L' row by row: in place, or with -DAPART into a second matrix and with sums in a scalar.
+// With -DBY_COLUMNS, each finished column is subtracted from those to its right.
 #include "dense.h"
 void dpotrf_(const char *, const int *, double *, const int *, int *, size_t);
 
@@ -11,6 +12,15 @@ KERNEL kernel(int n, const double a[n][n], double l[n][n]) {
         sum += l[i][k] * l[j][k];
       l[i][j] = i == j ? sqrt(a[i][i] - sum) : (a[i][j] - sum) / l[j][j];
     }
+#elif defined(BY_COLUMNS)
+  for (int k = 0; k < n; k++) {
+    l[k][k] = sqrt(l[k][k]);
+    for (int i = k + 1; i < n; i++)
+      l[i][k] /= l[k][k];
+    for (int j = k + 1; j < n; j++)
+      for (int i = j; i < n; i++)
+        l[i][j] -= l[i][k] * l[j][k];
+  }
 #else
   for (int i = 0; i < n; i++) {
     for (int j = 0; j < i; j++) {

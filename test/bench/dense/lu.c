@@ -1,4 +1,4 @@
-// A = L U in place without pivoting: by elimination, or with -DBY_ROWS as Doolittle has it.
+// A = L U in place without pivoting: by elimination, -DBY_ROWS or -DBY_COLUMNS.
 // The library looks for pivots too, and finds each on the diagonal.
 #include "dense.h"
 void dgetrf_(const int *, const int *, double *, const int *, int *, int *);
@@ -14,6 +14,17 @@ KERNEL kernel(int n, double a[n][n]) {
     for (int j = i; j < n; j++)
       for (int k = 0; k < i; k++)
         a[i][j] -= a[i][k] * a[k][j];
+  }
+#elif defined(BY_COLUMNS)
+  for (int j = 0; j < n; j++) {
+    for (int i = 0; i <= j; i++)
+      for (int k = 0; k < i; k++)
+        a[i][j] -= a[i][k] * a[k][j];
+    for (int i = j + 1; i < n; i++) {
+      for (int k = 0; k < j; k++)
+        a[i][j] -= a[i][k] * a[k][j];
+      a[i][j] /= a[j][j];
+    }
   }
 #else
   for (int k = 0; k < n; k++)
