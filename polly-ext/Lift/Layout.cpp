@@ -144,8 +144,8 @@ Polynomial Arranger::rowOf(const Polynomial &Stride,
   Value *Length = withoutCast(Symbols[Lead].V);
   return any_of(Group,
                 [&](const Parts &Each) {
-                  return hasFactor(
-                      getLoadStorePointerOperand(Into.Places[Each.Place].Inst),
+                  return showsRow(
+                      *Into.Places[Each.Place].Inst, State.LI, State.SE,
                       [&](Value *Factor) { return Factor == Length; });
                 })
              ? atom(Lead)

@@ -1,10 +1,10 @@
 //===- FlatIndices.cpp - Run-time-sized arrays that Polly misses ----------===//
 
 #include "polly-ext/Prepare/FlatIndices.h"
+#include "polly-ext/Prepare/Expansion.h"
 #include "polly-ext/Prepare/Polynomial.h"
 #include "polly-ext/Support/Factors.h"
 #include "polly/ScopInfo.h"
-#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 #include <numeric>
 
 namespace pollyforward {
@@ -213,11 +213,10 @@ Polynomial Respelling::rowOf(const Polynomial &Stride,
     Length = Length->operands().front();
   return any_of(Accesses,
                 [&](Instruction *Access) {
-                  return hasFactor(getLoadStorePointerOperand(Access),
-                                   [&](Value *Factor) {
-                                     return SE.isSCEVable(Factor->getType()) &&
-                                            SE.getSCEV(Factor) == Length;
-                                   });
+                  return showsRow(*Access, State.LI, SE, [&](Value *Factor) {
+                    return SE.isSCEVable(Factor->getType()) &&
+                           SE.getSCEV(Factor) == Length;
+                  });
                 })
              ? Row
              : Stride;
@@ -288,7 +287,7 @@ const SCEV *Respelling::opaque(const SCEV *Size, SCEVExpander &Expander) const {
                           ? &*BB.getFirstInsertionPt()
                           : BB.getTerminator();
     if (isa<BranchInst>(BB.getTerminator()) && SE.dominates(Size, &BB) &&
-        Expander.isSafeToExpand(Size))
+        mayExpand(Size, Expander))
       return SE.getUnknown(
           new FreezeInst(Expander.expandCodeFor(Size, Wide, At), "polly.row",
                          At->getIterator()));
@@ -350,7 +349,7 @@ void Respelling::run(ArrayRef<Instruction *> Accesses, const SCEVUnknown *Base,
     Addresses.push_back(SE.getAddExpr(
         Base, SE.getMulExpr(Offset, SE.getConstant(Wide, Bytes))));
     if (!SE.dominates(Addresses.back(), Access->getParent()) ||
-        !Expander.isSafeToExpand(Addresses.back()))
+        !mayExpand(Addresses.back(), Expander))
       return;
   }
   for (auto [Access, Address] : zip(Accesses, Addresses)) {

@@ -7,10 +7,10 @@
 
 #include "polly-ext/Prepare/MemoryCalls.h"
 #include "polly-ext/Model/Gate.h"
+#include "polly-ext/Prepare/Expansion.h"
 #include "llvm/Analysis/ScalarEvolutionDivision.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 namespace pollyforward {
 
@@ -65,7 +65,7 @@ bool expandMemoryCall(MemIntrinsic &Call, FunctionState &State) {
   if (!Count ||
       (Copy && isa<SCEVConstant>(Count) &&
        !Call.hasMetadata(LLVMContext::MD_tbaa)) ||
-      !Expander.isSafeToExpandAt(Count, &Call) ||
+      !mayExpand(Count, Expander) || !Expander.isSafeToExpandAt(Count, &Call) ||
       !State.Log.admit({ActionKind::ExpandCall, &Call}))
     return false;
   Value *Trips = Expander.expandCodeFor(Count, nullptr, &Call);

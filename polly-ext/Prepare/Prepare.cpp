@@ -1,10 +1,10 @@
 //===- Prepare.cpp - What the IR edits share ------------------------------===//
 
 #include "polly-ext/Prepare/Prepare.h"
+#include "polly-ext/Prepare/Expansion.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 namespace pollyforward {
 
@@ -61,7 +61,7 @@ Value *FunctionState::expand(Value *V, Instruction *At) const {
     auto *Unknown = dyn_cast<SCEVUnknown>(Part);
     return Unknown && !DT.dominates(Unknown->getValue(), At);
   });
-  return Available && Expander.isSafeToExpand(Expr)
+  return Available && mayExpand(Expr, Expander)
              ? Expander.expandCodeFor(Expr, V->getType(), At)
              : nullptr;
 }

@@ -48,9 +48,10 @@ static std::set<int64_t> declaredStrides(ArrayRef<FlatAccess> Accesses,
             static_cast<int64_t>(Inst->getDataLayout().getTypeAllocSize(Ty)) /
             Array->getElemSizeInBytes());
     };
-    Value *Pointer = getLoadStorePointerOperand(Inst);
+    const Scop &S = *Access.MA->getStatement()->getParent();
     for (int64_t Step : Access.Subscripts.front().Dims)
-      if (Step > MinGuessedRow && hasFactor(Pointer, [&](Value *Factor) {
+      if (Step > MinGuessedRow &&
+          showsRow(*Inst, *S.getLI(), *S.getSE(), [&](Value *Factor) {
             auto *Number = dyn_cast<ConstantInt>(Factor);
             uint64_t Row = Step - 1;
             return Number &&
@@ -58,6 +59,7 @@ static std::set<int64_t> declaredStrides(ArrayRef<FlatAccess> Accesses,
                     Number->getValue() == Row * Array->getElemSizeInBytes());
           }))
         Strides.insert(Step - 1);
+    Value *Pointer = getLoadStorePointerOperand(Inst);
     for (; auto *GEP = dyn_cast<GEPOperator>(Pointer);
          Pointer = GEP->getPointerOperand())
       Add(GEP->getSourceElementType());

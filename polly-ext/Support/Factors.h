@@ -2,7 +2,8 @@
 //
 // Loops that start at the diagonal step by one more than a row, and that is all
 // that their evolutions show. Either length gives the same addresses, but only
-// the true one the source's subscripts. The instructions still have it.
+// the true one the source's subscripts. The instructions still have it. Outside
+// a triangle the longer row is the safer guess, as the columns need not move.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,6 +11,8 @@
 #define POLLY_EXT_SUPPORT_FACTORS_H
 
 #include "polly-ext/Support/Common.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Instructions.h"
 
 namespace pollyforward {
@@ -34,6 +37,20 @@ inline bool hasFactor(Value *Address, function_ref<bool(Value *)> Test,
     return isa<PHINode>(withoutCast(Inst->getOperand(Side))) &&
            Test(withoutCast(Inst->getOperand(1 - Side)));
   });
+}
+
+/// Whether \p Access lies in a triangle of loops, and multiplies a counter by
+/// a row length that passes \p Test.
+inline bool showsRow(Instruction &Access, const LoopInfo &LI,
+                     ScalarEvolution &SE, function_ref<bool(Value *)> Test) {
+  if (!hasFactor(getLoadStorePointerOperand(&Access), Test))
+    return false;
+  for (Loop *L = LI.getLoopFor(Access.getParent()); L; L = L->getParentLoop())
+    if (BasicBlock *Latch = L->getLoopLatch())
+      if (const SCEV *Trips = SE.getExitCount(L, Latch);
+          !isa<SCEVCouldNotCompute>(Trips) && SE.containsAddRecurrence(Trips))
+        return true;
+  return false;
 }
 
 } // namespace pollyforward

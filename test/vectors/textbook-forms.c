@@ -102,3 +102,11 @@ KERNEL(upper_of_constant_rows) { T *a = *A; if (m == 7) UPPER(R) }
 // Rows that are shorter than n overlap, and are left to the original.
 // CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}} tiled{{.*}} vector lanes
 KERNEL(upper_of_any_rows) { T *a = *A; UPPER(m) }
+
+// Rows that are spelled as one less than they are. Outside a triangle they keep their length.
+// CHECK: :[[@LINE+2]]:{{.*}} 'A' given back its dimensions [][280]
+KERNEL(longer_rows) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      for (int k = 0; k < n; k++) (*A + i * (R - 1))[i + j] += B[i][k] * C[k][j];
+}
