@@ -4,8 +4,36 @@
 
 namespace pollyforward {
 
-std::optional<Term> Reader::choose(const Condition &If, Term Then,
-                                   const Term &Else) {
+/// Whether \p When fixes a counter so that \p A and \p B are the same.
+static bool areEqualWhere(const Test &When, const Polynomial &A,
+                          const Polynomial &B, Algebra &Symbols) {
+  ArrayRef<Test> Parts =
+      When.Kind == Test::All ? ArrayRef(When.Parts) : ArrayRef(When);
+  for (const Test &Part : Parts)
+    for (unsigned Index : Symbols.varyingIn(Part.P)) {
+      int64_t Sign = asConstant(factorOf(Part.P, Index)).value_or(0);
+      // Counters are never negative.
+      bool IsZero = Part.P == atom(Index) * -1 ||
+                    is_contained(Parts, atLeast(Part.P * -1));
+      if (Symbols[Index].Kind != Symbol::Counter || std::abs(Sign) != 1 ||
+          !IsZero)
+        continue;
+      Polynomial Fixed = atom(Index) - Part.P * Sign;
+      if (Symbols.substitute(A, Index, Fixed) ==
+          Symbols.substitute(B, Index, Fixed))
+        return true;
+    }
+  return false;
+}
+
+std::optional<Term> Reader::choose(const Condition &If, Term Then, Term Else) {
+  // Where i is zero, LLVM spells the row a[i] as a[0].
+  if (Symbols.baseOf(Then.P) != Symbols.baseOf(Else.P)) {
+    if (areEqualWhere(If.Holds, Then.P, Else.P, Symbols))
+      Then.P = Else.P;
+    else if (areEqualWhere(!If.Holds, Then.P, Else.P, Symbols))
+      Else.P = Then.P;
+  }
   auto IsPlain = [&](const Polynomial &P) {
     return !Symbols.has(P, Symbol::Data) && !Symbols.has(P, Symbol::Content);
   };

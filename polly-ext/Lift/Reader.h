@@ -76,7 +76,7 @@ private:
   void findEarlierLoads();
 
   // Choices.cpp
-  std::optional<Term> choose(const Condition &If, Term Then, const Term &Else);
+  std::optional<Term> choose(const Condition &If, Term Then, Term Else);
   std::optional<Term> difference(IntrinsicInst &Call);
   std::optional<Term> extremum(IntrinsicInst &Call);
   std::optional<Term> join(PHINode &Phi, ArrayRef<BasicBlock *> From);
@@ -119,6 +119,7 @@ private:
   bool guessStrides();
   bool mayBeWritten(LoadInst *Load, bool OnlyBefore) const;
   bool isHarmless(const Access &Load) const;
+  bool isRowOfTable(const Access &Load) const;
   void planEntry();
 
   bool isInside(const Value *V) const {

@@ -154,13 +154,16 @@ Outcome Reader::findLive() {
 /// Guesses that an array with no contiguous subscript has one after all.
 bool Reader::guessStrides() {
   const DataLayout &DL = State.F.getDataLayout();
+  auto IsContiguous = [&](const Access &Each) {
+    return any_of(Each.Address.Terms, [&](const auto &Part) {
+      return Part.first.size() == 1 && !Symbols[Part.first.front()].isPointer();
+    });
+  };
   for (const Access &Each : R.Accesses) {
     auto Size =
         static_cast<int64_t>(DL.getTypeAllocSize(getLoadStoreType(Each.Inst)));
     std::optional<unsigned> Likeliest;
-    bool Contiguous = any_of(Each.Address.Terms, [&](const auto &Part) {
-      return Part.first.size() == 1 && !Symbols[Part.first.front()].isPointer();
-    });
+    bool Contiguous = IsContiguous(Each);
     for (unsigned Counter : Symbols.varyingIn(Each.Address)) {
       Polynomial Stride = factorOf(Each.Address, Counter);
       std::optional<unsigned> Index = asMultiple(Stride);
@@ -190,8 +193,14 @@ bool Reader::guessStrides() {
           (!Likeliest || Place(*Index) > Place(*Likeliest)))
         Likeliest = Index;
     }
+    // Beside a[i * n + j], a[i * n] is the first column.
+    auto ShowsRows = [&](const Access &Other) {
+      return IsContiguous(Other) &&
+             Symbols.varies(factorOf(Other.Address, *Likeliest));
+    };
     // LLVM makes that guess itself for a single loop.
     if (MayGuess && Likeliest && !Top.isInnermost() && !Contiguous &&
+        none_of(R.Accesses, ShowsRows) &&
         none_of(R.Loops, [&](const auto &Entry) {
           return !factorOf(Entry.second.Digits.front().Last, *Likeliest)
                       .Terms.empty();
@@ -222,6 +231,30 @@ bool Reader::isHarmless(const Access &Load) const {
       DL, CanBeNull, CanBeFreed);
   return !CanBeNull && !CanBeFreed &&
          *Offset + DL.getTypeStoreSize(Load.Inst->getType()) <= Bytes;
+}
+
+static bool isOnlyAddress(Value *Pointer, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 4;
+  return Depth <= MaxDepth && all_of(Pointer->uses(), [&](Use &U) {
+           User *Next = U.getUser();
+           if (isa<StoreInst>(Next))
+             return U.getOperandNo() == StoreInst::getPointerOperandIndex();
+           return isa<LoadInst>(Next) ||
+                  (isa<GetElementPtrInst, PHINode, SelectInst>(Next) &&
+                   isOnlyAddress(Next, Depth + 1));
+         });
+}
+
+/// Whether the fixed \p Load only picks a row, from a table whose other rows
+/// the nest uses too. The new code then finds it there, and not on entry.
+bool Reader::isRowOfTable(const Access &Load) const {
+  return Load.Inst->getType()->isPointerTy() && isOnlyAddress(Load.Inst) &&
+         any_of(R.Accesses, [&](const Access &Other) {
+           std::optional<unsigned> Row = Symbols.baseOf(Other.Address);
+           return Row && Symbols[*Row].isRow() &&
+                  Symbols.baseOf(Symbols[*Row].A) ==
+                      Symbols.baseOf(Load.Address);
+         });
 }
 
 /// A load that may fault runs on entry only if the source is sure to run it:
@@ -269,6 +302,8 @@ void Reader::planEntry() {
         Step.Holds = both(Step.Holds, Way->Holds.map(AtFirst));
       }
       if (!Sure || !R.isAvailable(Step.Holds) || !R.isAvailable(Each.Address)) {
+        if (R.isAvailable(Each.Address) && isRowOfTable(Each))
+          continue;
         Variable.insert(Load);
         Corrected = true;
         return;
@@ -277,7 +312,8 @@ void Reader::planEntry() {
     R.Entry.push_back(Step);
   }
   for (const Access &Each : R.Fixed)
-    if (!Symbols.varies(Each.Address)) {
+    if (!Symbols.varies(Each.Address) &&
+        R.isAvailable(Symbols.content(Each.Address, Each.Inst->getType()))) {
       bool Unusual = R.Unusual,
            Aliased = mayBeWritten(cast<LoadInst>(Each.Inst), false);
       note(ActionKind::FixValue, Each.Inst, Aliased);

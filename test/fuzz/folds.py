@@ -310,17 +310,26 @@ def kernel(seed: int) -> frame.Kernel:
     rare = [nest.normalise, nest.work_array, nest.pivoted, nest.symmetric]
     usual = [nest.triangle, nest.by_columns, nest.bordered, nest.recurrence, nest.by_vector]
     write = nest.pick([nest.product] * 7 + usual * 2 + rare)
+    triangular = write in (nest.triangle, nest.by_columns)
+    tables = triangular and not nest.flat and nest.chance(0.5)
     write()
     overlap = nest.chance(0.3)
     lines = [f"int {name}_row = {length};" for name, length in zip("ABCD", nest.lengths)]
     parameters = ["int n, int m, int p"]
-    for name, element, length in zip("ABCD", nest.elements, nest.lengths):
+    arguments = ["n, m, p"]
+    for slot, (name, element, length) in enumerate(zip("ABCD", nest.elements, nest.lengths)):
         pointer = f"*{'restrict ' * (not overlap)}{name}"
-        parameters.append(f"{element} {pointer if nest.flat else f'({pointer})[most({length}, 1)]'}")
-    cases: list[tuple[int, ...]] = [*TRIANGLES] if write in (nest.triangle, nest.by_columns) else [*PRODUCTS]
+        if tables:
+            nest.shapes.add("triangles through row pointers")
+            variant, row = nest.pick(["0", "0", "0", "n % 8"]), f"most({length}, n + 1)"
+            parameters.append(f"{element} *{pointer}")
+            arguments.append(f"row_table(a[{slot}], n + 1, {row}, sizeof({element}), {variant})")
+        else:
+            parameters.append(f"{element} {pointer if nest.flat else f'({pointer})[most({length}, 1)]'}")
+            arguments.append(f"a[{slot}]")
+    cases: list[tuple[int, ...]] = [*TRIANGLES] if triangular else [*PRODUCTS]
     if write in (nest.recurrence, nest.pivoted, nest.symmetric, nest.by_vector):
         cases = [*GRIDS]
-    arguments = "n, m, p, a[0], a[1], a[2], a[3]"
     body = lines * nest.flat + nest.lines
-    signature = ", ".join(parameters)
-    return frame.Kernel(nest.elements, signature, arguments, body, cases, overlap, shapes=nest.shapes)
+    signature, call = ", ".join(parameters), ", ".join(arguments)
+    return frame.Kernel(nest.elements, signature, call, body, cases, overlap, shapes=nest.shapes)

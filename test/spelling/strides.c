@@ -11,6 +11,14 @@ KERNEL void strided(int n, int m, T *a, const T *b, int down, int across) {
     for (int i = 0; i < n; i++) a[i * down + j * across] = a[i * down + j * across] / 3 + b[i + j];
 }
 
+// Beside a[i * row + j], a[i * row] is a column, and shows no stride that might be 1.
+KERNEL void first_column(int n, int m, int row, T *a, const T *b) {
+  // CHECK-DAG: :[[@LINE+2]]:{{.*}} optimised: {{.*}}interchanged
+  // CHECK-DAG: :[[@LINE+1]]: the new code ran: 1{{$}}
+  for (int j = 0; j < m; j++)
+    for (int i = 0; i < n; i++) a[i * row + j] += b[i * row] * b[i * row + j];
+}
+
 // The step is zero or negative only where the loop then ends all the same.
 KERNEL void stepping(int from, int to, int step, int m, T *a, const T *b) {
   // CHECK-DAG: :[[@LINE+2]]:{{.*}} optimised
@@ -48,6 +56,7 @@ KERNEL void gathered(int n, int m, T *out, const T *table, const unsigned char *
 }
 
 DRIVER int main(void) {
+  CASE(first_column(9, 11, 13, X, Y));
   CASE(strided(9, 11, X, Y, 11, 1));
   CASE(strided(9, 11, X, Y, -13, 1));
   CASE(strided(9, 11, X, Y, 22, 2));
