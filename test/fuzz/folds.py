@@ -321,9 +321,9 @@ def kernel(seed: int) -> frame.Kernel:
         pointer = f"*{'restrict ' * (not overlap)}{name}"
         if tables:
             nest.shapes.add("triangles through row pointers")
-            variant, row = nest.pick(["0", "0", "0", "n % 8"]), f"most({length}, n + 1)"
+            variant, side = nest.pick(["0", "0", "0", "n % 8"]), "most(n, m) + 1"
             parameters.append(f"{element} *{pointer}")
-            arguments.append(f"row_table(a[{slot}], n + 1, {row}, sizeof({element}), {variant})")
+            arguments.append(f"row_table(a[{slot}], {side}, {side}, sizeof({element}), {variant})")
         else:
             parameters.append(f"{element} {pointer if nest.flat else f'({pointer})[most({length}, 1)]'}")
             arguments.append(f"a[{slot}]")
