@@ -107,12 +107,22 @@ Value *Conditions::rowsAreApart(IRBuilderBase &Builder, ArrayRef<Area> Areas,
                                         Builder.getInt64Ty(), Single, 1));
     return emitMisses(Builder, Single, One, RowsOf(Table));
   };
-  // A row that overwrites a bound may end the source's walk down the table.
-  // This search stops at such a row too, so it comes first.
+  // A row that overwrites a bound may keep the source from other entries. This
+  // search stops at such a row at the latest, so it comes first. The entries
+  // from the table's pointer up to that row lie in one object; lower ones may
+  // not exist.
   for (const Area &Table : Areas)
     for (const Area &Fixed : Areas)
-      if (Table.Rows && Fixed.IsFixed && mayMeet(Table, Fixed))
+      if (Table.Rows && Fixed.IsFixed && mayMeet(Table, Fixed)) {
+        Value *Offset = Builder.CreatePtrDiff(
+            Builder.getInt8Ty(), Table.Rows->Table,
+            Nest.standIn(atom(*Table.Base), CleanNest::Role::Pointer));
+        Proceed = Builder.CreateAnd(
+            Builder.CreateOr(Builder.CreateIsNotNeg(Offset),
+                             Builder.CreateIsNull(Table.Rows->Count)),
+            Proceed);
         Proceed = Builder.CreateAnd(MissesRows(Fixed, Table), Proceed);
+      }
   Value *List = Single;
   if (Listed != Zero) {
     List = emitAllocation(

@@ -154,16 +154,13 @@ Outcome Reader::findLive() {
 /// Guesses that an array with no contiguous subscript has one after all.
 bool Reader::guessStrides() {
   const DataLayout &DL = State.F.getDataLayout();
-  auto IsContiguous = [&](const Access &Each) {
-    return any_of(Each.Address.Terms, [&](const auto &Part) {
-      return Part.first.size() == 1 && !Symbols[Part.first.front()].isPointer();
-    });
-  };
   for (const Access &Each : R.Accesses) {
     auto Size =
         static_cast<int64_t>(DL.getTypeAllocSize(getLoadStoreType(Each.Inst)));
     std::optional<unsigned> Likeliest;
-    bool Contiguous = IsContiguous(Each);
+    bool Contiguous = any_of(Each.Address.Terms, [&](const auto &Part) {
+      return Part.first.size() == 1 && !Symbols[Part.first.front()].isPointer();
+    });
     for (unsigned Counter : Symbols.varyingIn(Each.Address)) {
       Polynomial Stride = factorOf(Each.Address, Counter);
       std::optional<unsigned> Index = asMultiple(Stride);
@@ -195,8 +192,11 @@ bool Reader::guessStrides() {
     }
     // Beside a[i * n + j], a[i * n] is the first column.
     auto ShowsRows = [&](const Access &Other) {
-      return IsContiguous(Other) &&
-             Symbols.varies(factorOf(Other.Address, *Likeliest));
+      return Symbols.varies(factorOf(Other.Address, *Likeliest)) &&
+             any_of(Symbols.varyingIn(Other.Address), [&](unsigned Counter) {
+               return !Symbols[Counter].isPointer() &&
+                      constantTerm(factorOf(Other.Address, Counter));
+             });
     };
     // LLVM makes that guess itself for a single loop.
     if (MayGuess && Likeliest && !Top.isInnermost() && !Contiguous &&
@@ -245,15 +245,23 @@ static bool isOnlyAddress(Value *Pointer, unsigned Depth = 0) {
          });
 }
 
-/// Whether the fixed \p Load only picks a row, from a table whose other rows
-/// the nest uses too. The new code then finds it there, and not on entry.
+/// Whether the fixed \p Load only picks a row, near one end of those that the
+/// nest walks. The new code then finds it in their table, and not on entry.
 bool Reader::isRowOfTable(const Access &Load) const {
+  // The inspection takes all rows in between.
+  constexpr int64_t MaxGapBytes = 256;
+  auto IsNear = [&](const Polynomial &Entry, bool AtLast) {
+    Polynomial End =
+        R.corner(Entry, [&](const Polynomial &) { return AtLast; });
+    return std::abs(asConstant(End - Load.Address).value_or(MaxGapBytes)) <
+           MaxGapBytes;
+  };
   return Load.Inst->getType()->isPointerTy() && isOnlyAddress(Load.Inst) &&
          any_of(R.Accesses, [&](const Access &Other) {
            std::optional<unsigned> Row = Symbols.baseOf(Other.Address);
            return Row && Symbols[*Row].isRow() &&
-                  Symbols.baseOf(Symbols[*Row].A) ==
-                      Symbols.baseOf(Load.Address);
+                  (IsNear(Symbols[*Row].A, false) ||
+                   IsNear(Symbols[*Row].A, true));
          });
 }
 

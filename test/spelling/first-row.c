@@ -43,11 +43,22 @@ CHOICE(below_diagonal, i >= j, a[j])
 // CHECK-DAG: :[[@LINE+1]]:{{.*}} an array's address changes inside the nest
 CHOICE(other_table, i == 0, x[0])
 
+// The inspection would take all the rows up to the pivot.
+KERNEL void far_row(int n, int pivot, T **x) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} an array's address changes inside the nest
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++) {
+      x[i][j] /= 2;
+      if (i > j) x[i][j] += x[pivot][j];
+    }
+}
+
 DRIVER int main(void) {
   CASE(solve(13, 17, XRows, YRows));
   CASE(solve(3, 17, XRows, YRows));
   CASE(YRows[0] = XRows[3], solve(13, 17, XRows, YRows));
   CASE(XRows[0] = XRows[12] + 16, solve(13, 17, XRows, YRows));
+  CASE(far_row(13, 31, XRows));
   CASE(third_row(13, XRows, YRows));
   CASE(diagonal(13, XRows, YRows));
   CASE(second_row(13, XRows, YRows));

@@ -19,6 +19,13 @@ KERNEL void first_column(int n, int m, int row, T *a, const T *b) {
     for (int i = 0; i < n; i++) a[i * row + j] += b[i * row] * b[i * row + j];
 }
 
+// An offset is no contiguous subscript, so the guess stays.
+KERNEL void offset(int n, int m, long down, long across, long start, T *a, const T *b) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} optimised: {{.*}} only if the smallest strides are 1
+  for (int j = 0; j < m; j++)
+    for (int i = 0; i < n; i++) a[i * down + j * across] += b[start + i * down + j * across];
+}
+
 // The step is zero or negative only where the loop then ends all the same.
 KERNEL void stepping(int from, int to, int step, int m, T *a, const T *b) {
   // CHECK-DAG: :[[@LINE+2]]:{{.*}} optimised
@@ -56,6 +63,7 @@ KERNEL void gathered(int n, int m, T *out, const T *table, const unsigned char *
 }
 
 DRIVER int main(void) {
+  CASE(offset(9, 11, 13, 1, 5, X, Y));
   CASE(first_column(9, 11, 13, X, Y));
   CASE(strided(9, 11, X, Y, 11, 1));
   CASE(strided(9, 11, X, Y, -13, 1));

@@ -47,6 +47,18 @@ KERNEL void either_row_is_the_bound(int m, T **a, T **b) {
     for (int j = 0; j < m; j++) a[i][j] = 2, b[i][j] = 1;
 }
 
+// The first store clears the width, so the rows at an offset are never used.
+KERNEL void row_ends_a_lower_walk(int n, int m, int offset, T **a) {
+  // CHECK-DAG: :[[@LINE+1]]: the new code ran: 1{{$}}
+  for (int j = 0; j < m; j++)
+    for (int i = 0; i < n; i++) {
+      int width = height;
+      a[i][j] = 0;
+      if (i > 0)
+        for (int k = 0; k < width; k++) a[offset + i][k] += a[i][k] + j;
+    }
+}
+
 DRIVER int main(void) {
   long page = sysconf(_SC_PAGESIZE);
   char *pages = mmap(0, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -59,6 +71,8 @@ DRIVER int main(void) {
   CASE(below_a_limit(16, 11, 9, Y, last));
   CASE(clamped_row(9, 11, 3, first));
   CASE(clamped_row(9, 11, -1, first));
+  CASE(height = 3, row_ends_a_lower_walk(8, 8, 1, first));
+  CASE(height = 3, first[0] = &height, row_ends_a_lower_walk(8, 1, -20, first));
   CASE(height = 9, row_is_the_bound(11, last));
   CASE(height = 1000, last[0] = &height, row_is_the_bound(1, last));
   CASE(height = 1000, last[0] = X, YRows[0] = &height, either_row_is_the_bound(1, last, YRows));
