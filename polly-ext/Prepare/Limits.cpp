@@ -10,7 +10,8 @@
 
 namespace pollyforward {
 
-SetVector<Instruction *> controlSlice(ArrayRef<BasicBlock *> Blocks) {
+static SetVector<Instruction *> sliceOf(ArrayRef<BasicBlock *> Blocks,
+                                        bool WithBranches) {
   SmallPtrSet<BasicBlock *, 16> Inside(from_range, Blocks);
   SetVector<Instruction *> Slice;
   auto Add = [&](Value *V) {
@@ -19,7 +20,8 @@ SetVector<Instruction *> controlSlice(ArrayRef<BasicBlock *> Blocks) {
         Slice.insert(Inst);
   };
   for (BasicBlock *BB : Blocks) {
-    Add(getConditionFromTerminator(BB->getTerminator()));
+    if (WithBranches)
+      Add(getConditionFromTerminator(BB->getTerminator()));
     for (Instruction &Inst : *BB)
       Add(getLoadStorePointerOperand(&Inst));
   }
@@ -27,6 +29,10 @@ SetVector<Instruction *> controlSlice(ArrayRef<BasicBlock *> Blocks) {
     if (!isa<LoadInst, PHINode, FCmpInst>(Slice[Next]))
       for_each(Slice[Next]->operand_values(), Add);
   return Slice;
+}
+
+SetVector<Instruction *> controlSlice(ArrayRef<BasicBlock *> Blocks) {
+  return sliceOf(Blocks, true);
 }
 
 static bool dividesCounter(Instruction &Inst, ScalarEvolution &SE) {
@@ -68,6 +74,59 @@ static unsigned countDivisions(ArrayRef<BasicBlock *> Blocks,
                     [&](Value *Side) { return dividesWrappingSum(Side, SE); }))
       Count += WrappingTest;
   return Count;
+}
+
+/// The walks in \p Expr over loops of \p R, one for each loop.
+static SmallVector<const SCEVAddRecExpr *> walksIn(const SCEV *Expr,
+                                                   const Region &R) {
+  SmallVector<const SCEVAddRecExpr *> Walks;
+  SCEVExprContains(Expr, [&](const SCEV *Part) {
+    const auto *Walk = dyn_cast<SCEVAddRecExpr>(Part);
+    if (Walk && R.contains(Walk->getLoop()) &&
+        none_of(Walks, [&](const SCEVAddRecExpr *Other) {
+          return Other->getLoop() == Walk->getLoop();
+        }))
+      Walks.push_back(Walk);
+    return false;
+  });
+  return Walks;
+}
+
+/// Whether \p Test may bound a multiple of a counter: by itself, or once the
+/// other counter in it is projected out.
+static bool isSlanted(ICmpInst &Test, const Region &R, ScalarEvolution &SE) {
+  if (!Test.getOperand(0)->getType()->isIntegerTy())
+    return false;
+  auto Walks = walksIn(SE.getMinusSCEV(SE.getSCEV(Test.getOperand(0)),
+                                       SE.getSCEV(Test.getOperand(1))),
+                       R);
+  if (Walks.size() != 1)
+    return !Walks.empty();
+  const SCEV *Step = Walks.front()->getStepRecurrence(SE);
+  return !Step->isOne() && !Step->isAllOnesValue() &&
+         Walks.front()->getLoop()->getLatchCmpInst() != &Test;
+}
+
+/// Polly asks isl for the parameters at which a subscript wraps around. With a
+/// quotient in the subscript and a slanted edge to the domain, the answer has a
+/// variable that isl cannot name. Simplifying that, isl may write past the end
+/// of a tableau. That has not been seen with one counter that is not negative.
+static Instruction *findRiskyQuotient(const Region &R,
+                                      ArrayRef<BasicBlock *> Blocks,
+                                      ScalarEvolution &SE) {
+  if (none_of(controlSlice(Blocks), [&](Instruction *Inst) {
+        return isa<ICmpInst>(Inst) && isSlanted(*cast<ICmpInst>(Inst), R, SE);
+      }))
+    return nullptr;
+  for (Instruction *Inst : sliceOf(Blocks, false)) {
+    if (!dividesCounter(*Inst, SE))
+      continue;
+    const SCEV *Dividend = SE.getSCEV(Inst->getOperand(0));
+    size_t Counters = walksIn(Dividend, R).size();
+    if (Counters > 1 || (Counters && !SE.isKnownNonNegative(Dividend)))
+      return Inst;
+  }
+  return nullptr;
 }
 
 namespace {
@@ -209,6 +268,11 @@ Outcome checkLimits(const Region &R, ArrayRef<BasicBlock *> Blocks,
     if (Count > *Limit)
       return {Refusal::OverLimit, formatv("{0} exceeds -{1}={2}", Count,
                                           Limit->ArgStr, Limit->getValue())};
+  if (Instruction *Quotient = findRiskyQuotient(R, Blocks, SE))
+    return {Refusal::UnsupportedCode,
+            "a subscript divides a falling counter or a sum of counters, and "
+            "the nest is not rectangular",
+            Quotient->getDebugLoc()};
   return {};
 }
 

@@ -15,7 +15,8 @@ namespace pollyforward {
 /// back to loads and PHIs.
 SetVector<Instruction *> controlSlice(ArrayRef<BasicBlock *> Blocks);
 
-/// Names the first limit that \p R, made of \p Blocks, exceeds.
+/// Names the first limit that \p R, made of \p Blocks, exceeds, or the
+/// subscript that isl may crash on.
 Outcome checkLimits(const Region &R, ArrayRef<BasicBlock *> Blocks,
                     LoopInfo &LI, ScalarEvolution &SE);
 
