@@ -83,6 +83,20 @@ isl::pw_aff toFunction(const isl::ast_expr &Expr, ArrayRef<isl::id> Iterators,
   return isl::manage(Result);
 }
 
+isl::ast_expr withFloors(const isl::ast_expr &Expr) {
+  if (isl_ast_expr_get_type(Expr.get()) != isl_ast_expr_op)
+    return Expr;
+  isl::ast_expr Result = Expr;
+  // isl has no constructor for this operation.
+  if (isl_ast_expr_op_get_type(Expr.get()) == isl_ast_expr_op_div)
+    Result = toExpression(
+        isl::pw_aff(Expr.ctx(), "[n] -> { [] -> [(floor(n/2))] }"), {});
+  for (int Arg : seq(isl_ast_expr_op_get_n_arg(Expr.get())))
+    Result = isl::manage(isl_ast_expr_set_op_arg(
+        Result.release(), Arg, withFloors(Expr.get_op_arg(Arg)).release()));
+  return Result;
+}
+
 isl::ast_expr toExpression(isl::pw_aff Function, ArrayRef<isl::id> Iterators) {
   isl_pw_aff *Named = Function.release();
   for (auto [Level, Iterator] : enumerate(Iterators))

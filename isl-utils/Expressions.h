@@ -15,6 +15,11 @@ isl::pw_aff toFunction(const isl::ast_expr &Expr,
                        llvm::ArrayRef<isl::id> Iterators,
                        const isl::space &Params);
 
+/// \p Expr with each exact division rounded down, as toFunction reads it. It is
+/// exact only where the function that it came from is defined, and a loop's
+/// bound is also computed where the loop has nothing to run.
+isl::ast_expr withFloors(const isl::ast_expr &Expr);
+
 /// The reverse of toFunction.
 isl::ast_expr toExpression(isl::pw_aff Function,
                            llvm::ArrayRef<isl::id> Iterators);

@@ -1,5 +1,6 @@
 //===- Addresses.cpp - Addresses and alias scopes -------------------------===//
 
+#include "isl-utils/Expressions.h"
 #include "polly-ext/CodeGen/Generator.h"
 #include "polly-ext/CodeGen/Guard.h"
 #include "polly-ext/CodeGen/Operands.h"
@@ -24,9 +25,10 @@ Value *Generator::fetch(const Shared &V) {
   return V.Fixed ? V.Fixed : &*IDToValue[V.Name.get()];
 }
 
+/// The builder would make poison of an exact division that leaves a remainder.
 Value *Generator::evaluate(const isl::ast_expr &Expr) {
-  return Builder.CreateSExtOrTrunc(ExprBuilder.create(Expr.copy()),
-                                   Builder.getInt64Ty());
+  return Builder.CreateSExtOrTrunc(
+      ExprBuilder.create(withFloors(Expr).release()), Builder.getInt64Ty());
 }
 
 /// For the lane that was bound last.

@@ -82,8 +82,10 @@ private:
   // Threads.cpp
   SmallVector<Value *> writtenFromOutside(ScopStmt &Stmt);
   AllocaInst *copyOf(Value *Slot, Type *Ty);
-  void outline(const TreeNode &Loop, const isl::ast_node &For,
-               const Position &At, function_ref<void(const Position &)> Body);
+  using ShareBody =
+      function_ref<void(const Position &, Value *Share, Value *Shares)>;
+  void outline(const TreeNode &Loop, Value *Shares, const Position &At,
+               ShareBody Body);
   void emitParallel(const PlanNode &Threads, const Position &At);
 
   // Statements.cpp

@@ -18,17 +18,6 @@ namespace pollyforward {
 /// beyond all counters, also if a slant has moved it.
 constexpr int64_t Far = int64_t{1} << 40, Unlimited = int64_t{3} << 61;
 
-/// for (Share = 0; Share < Shares; ++Share)
-static isl::ast_node loopOver(const isl::id &Share, const isl::id &Shares) {
-  isl::map Each(Share.ctx(), "[n] -> { Share[s] -> [s] : 0 <= s < n }");
-  Each = isl::manage(
-      isl_map_set_dim_id(Each.release(), isl_dim_param, 0, Shares.copy()));
-  return isl::manage(
-             isl_ast_build_set_iterators(isl::ast_build(Share.ctx()).release(),
-                                         isl_id_list_from_id(Share.copy())))
-      .node_from_schedule_map(Each);
-}
-
 Value *LoopEmitter::workOf(const Team &Threads, int64_t Most) {
   Value *Work = Builder.getInt64(std::min(Threads.Fixed, Most));
   for (const TripCount *Count : Threads.Counts)
@@ -124,14 +113,13 @@ void LoopEmitter::startTeam(
     function_ref<void(const Position &, ArrayRef<Value *>)> Body) {
   auto Known = G.IDToValue;
   auto Passed = map_to_vector(Inputs, [&](Value *V) { return G.publish(V); });
-  // Never a constant, so that it has a name.
-  Generator::Shared Count = G.publish(Builder.Insert(new FreezeInst(Shares)));
-  isl::id Share = isl::id::alloc(G.S.getIslCtx(), "share", &G);
-  G.outline(Top, loopOver(Share, Count.Name), At, [&](const Position &Inside) {
-    G.Worker.Share = G.IDToValue[Share.get()];
-    G.Worker.Shares = G.fetch(Count);
-    Body(Inside, map_to_vector(Passed, [&](auto &V) { return G.fetch(V); }));
-  });
+  G.outline(Top, Shares, At,
+            [&](const Position &Inside, Value *Share, Value *Count) {
+              G.Worker.Share = Share;
+              G.Worker.Shares = Count;
+              Body(Inside,
+                   map_to_vector(Passed, [&](auto &V) { return G.fetch(V); }));
+            });
   giveSharesInOrder(*G.getParallelSubfunctions().back());
   G.IDToValue = Known;
   Limits.clear();

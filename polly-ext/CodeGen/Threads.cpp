@@ -50,11 +50,25 @@ AllocaInst *Generator::copyOf(Value *Slot, Type *Ty) {
   return Copy;
 }
 
-void Generator::outline(const TreeNode &Loop, const isl::ast_node &For,
-                        const Position &At,
-                        function_ref<void(const Position &)> Body) {
+/// for (Share = 0; Share < Shares; ++Share)
+static isl::ast_node loopOver(const isl::id &Share, const isl::id &Shares) {
+  isl::map Each(Share.ctx(), "[n] -> { Share[s] -> [s] : 0 <= s < n }");
+  Each = isl::manage(
+      isl_map_set_dim_id(Each.release(), isl_dim_param, 0, Shares.copy()));
+  return isl::manage(
+             isl_ast_build_set_iterators(isl::ast_build(Share.ctx()).release(),
+                                         isl_id_list_from_id(Share.copy())))
+      .node_from_schedule_map(Each);
+}
+
+/// Polly gets a loop over the shares, and computes none of the plan's bounds.
+void Generator::outline(const TreeNode &Loop, Value *Shares, const Position &At,
+                        ShareBody Body) {
   DebugLoc Outside = Builder.getCurrentDebugLocation();
   auto Known = IDToValue;
+  // Never a constant, so that it has a name.
+  Shared Count = publish(Builder.Insert(new FreezeInst(Shares)));
+  isl::id Share = isl::id::alloc(S.getIslCtx(), "share", this);
   // Those of earlier loops may be from a branch that does not lead here. Loops
   // of different depths may have one name.
   for (const TreeNode *Other : Tree.AllLoops)
@@ -78,9 +92,14 @@ void Generator::outline(const TreeNode &Loop, const isl::ast_node &For,
       Names.push_back(isl::id::alloc(S.getIslCtx(), "written", Needed));
       IDToValue[Names.back().get()] = Needed;
     }
-  Worker = {&Loop, &At, Body};
+  auto RunShare = [&](const Position &Inside) {
+    Body(Inside, IDToValue[Share.get()], fetch(Count));
+  };
+  Worker = {&Loop, &At, RunShare};
   PerThread.clear();
-  keepingErrno(Builder, [&] { createForParallel(For.copy()); });
+  keepingErrno(Builder, [&] {
+    createForParallel(loopOver(Share, Count.Name).release());
+  });
   for (auto [Array, Slot] : Slots)
     ScalarMap[Array] = Slot;
   IDToValue = Known;
@@ -91,10 +110,21 @@ void Generator::outline(const TreeNode &Loop, const isl::ast_node &For,
 
 void Generator::emitParallel(const PlanNode &Threads, const Position &At) {
   const TreeNode &Loop = *Threads.Source;
-  outline(Loop, Loop.Ast, At, [&](const Position &Inside) {
-    emit(Threads.Children.front(),
-         Inside.enter(Loop, IDToValue[Loop.Iterator.get()]));
-  });
+  bind(At, Lane(At.Loops.size()));
+  Value *First = evaluate(Loop.Lower), *Step = Builder.getInt64(Loop.Step);
+  Value *Length =
+      Builder.CreateAdd(Builder.CreateSub(evaluate(Loop.Upper), First),
+                        Builder.getInt64(Loop.Step - Loop.Exclusive));
+  auto Known = IDToValue;
+  Shared Start = publish(First);
+  auto RunOne = [&](const Position &Inside, Value *Index, Value *) {
+    Value *Counter =
+        Builder.CreateNSWAdd(fetch(Start), Builder.CreateNSWMul(Index, Step));
+    IDToValue[Loop.Iterator.get()] = Counter;
+    emit(Threads.Children.front(), Inside.enter(Loop, Counter));
+  };
+  outline(Loop, Builder.CreateSDiv(Length, Step), At, RunOne);
+  IDToValue = Known;
 }
 
 isl::union_map Generator::getScheduleForAstNode(const isl::ast_node &) {

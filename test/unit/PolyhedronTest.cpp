@@ -99,4 +99,13 @@ TEST_F(Polyhedra, ExpressionsAndFunctionsAreInverse) {
   }
 }
 
+TEST_F(Polyhedra, ExactDivisionsBecomeFloors) {
+  isl::ast_expr Exact = toExpression(
+      isl::pw_aff(Ctx.get(),
+                  "[n] -> { [] -> [((n + 2)/3 + 1)] : n mod 3 = 1 }"),
+      {});
+  EXPECT_EQ(Exact.to_C_str(), "(n + 5) / 3");
+  EXPECT_EQ(withFloors(Exact).to_C_str(), "floord(n + 5, 3)");
+}
+
 } // namespace
