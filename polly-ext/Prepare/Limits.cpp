@@ -110,7 +110,7 @@ static bool isSlanted(ICmpInst &Test, const Region &R, ScalarEvolution &SE) {
 /// Polly asks isl for the parameters at which a subscript wraps around. With a
 /// quotient in the subscript and a slanted edge to the domain, the answer has a
 /// variable that isl cannot name. Simplifying that, isl may write past the end
-/// of a tableau. That has not been seen with one counter that is not negative.
+/// of a tableau.
 static Instruction *findRiskyQuotient(const Region &R,
                                       ArrayRef<BasicBlock *> Blocks,
                                       ScalarEvolution &SE) {
@@ -118,14 +118,10 @@ static Instruction *findRiskyQuotient(const Region &R,
         return isa<ICmpInst>(Inst) && isSlanted(*cast<ICmpInst>(Inst), R, SE);
       }))
     return nullptr;
-  for (Instruction *Inst : sliceOf(Blocks, false)) {
-    if (!dividesCounter(*Inst, SE))
-      continue;
-    const SCEV *Dividend = SE.getSCEV(Inst->getOperand(0));
-    size_t Counters = walksIn(Dividend, R).size();
-    if (Counters > 1 || (Counters && !SE.isKnownNonNegative(Dividend)))
+  for (Instruction *Inst : sliceOf(Blocks, false))
+    if (dividesCounter(*Inst, SE) &&
+        !walksIn(SE.getSCEV(Inst->getOperand(0)), R).empty())
       return Inst;
-  }
   return nullptr;
 }
 
@@ -270,8 +266,7 @@ Outcome checkLimits(const Region &R, ArrayRef<BasicBlock *> Blocks,
                                           Limit->ArgStr, Limit->getValue())};
   if (Instruction *Quotient = findRiskyQuotient(R, Blocks, SE))
     return {Refusal::UnsupportedCode,
-            "a subscript divides a falling counter or a sum of counters, and "
-            "the nest is not rectangular",
+            "a subscript divides a counter, and the nest is not rectangular",
             Quotient->getDebugLoc()};
   return {};
 }

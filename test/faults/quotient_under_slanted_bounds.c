@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 __attribute__((noinline)) void triangle(int n, int m, double (*a)[80]) {
-  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}a subscript divides a falling counter
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}a subscript divides a counter
   for (long i = n - 1; i >= 0; i--)
     for (long j = i; j < n - i; j++)
       for (long k = 0; k < m; k++) a[k + 1][2] += a[i / 2][k + 1];
@@ -32,17 +32,20 @@ __attribute__((noinline)) void box(int n, int m, double (*a)[80]) {
     for (long k = 0; k < m; k++) a[k + 1][2] += a[i / 2][k + 1];
 }
 
-__attribute__((noinline)) void rising(int n, double (*a)[80]) {
-  // CHECK: :[[@LINE+1]]:3: remark: loop nest optimised: regenerated
-  for (long i = 0; i < n; i++)
-    for (long k = 0; k < i; k++) a[k + 1][2] += a[i / 2][k + 1];
+__attribute__((noinline)) void rising(int n, int m, char (*a)[80]) {
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}a subscript divides
+  for (long i = n - 1; i >= 0; i -= 2)
+    for (long j = 0; j < n / 3; j++)
+      for (long k = 0; k < m; k++)
+        if (i <= j) a[k + 1][2] += a[j / 3][k + 1];
 }
 
 __attribute__((optnone)) int main(void) {
   static double a[40][80];
   for (int n = 0; n < 20; n++) {
     for (int i = 0; i < 3200; i++) a[i / 80][i % 80] = i % 13 / 16.0;
-    triangle(n, 7, a), guarded(n, 5, a), sum_of_counters(n, 6, a), box(n, 9, a), rising(n, a);
-    for (int i = 0; i < 40; i++) printf("%a\n", a[i][2]);
+    triangle(n, 7, a), guarded(n, 5, a), sum_of_counters(n, 6, a), box(n, 9, a);
+    rising(n, 4, (void *)a[30]);
+    for (int i = 0; i < 40; i++) printf("%a\n", a[i][2] + a[30][10]);
   }
 }
