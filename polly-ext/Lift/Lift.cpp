@@ -234,7 +234,7 @@ static Outcome modelCleanNest(CleanNest &Nest, Modeller &Polly,
   S = modelInOrder(Polly, *R);
   if (!S || !keepsAccessOrder(*S))
     return {Refusal::UnsupportedCode, "its branches are too intricate"};
-  return {};
+  return admitJoins(*S);
 }
 
 static void describeStrides(Model &M, const Layout &Arrays, CleanNest &Nest) {

@@ -263,6 +263,37 @@ static bool skipsAnExit(const Region &R, const LoopInfo &LI) {
   return any_of(R, [&](auto &Part) { return skipsAnExit(*Part, LI); });
 }
 
+/// Whether \p Join is the exit of a region around \p From that hands it the
+/// domain of its entry. Of those that share an entry, only the smallest does.
+static bool comesThroughRegion(BasicBlock *From, BasicBlock *Join, Scop &S) {
+  const RegionInfo &RI = *S.getRegion().getRegionInfo();
+  for (Region *R = RI.getRegionFor(From); R && R != &S.getRegion();
+       R = R->getParent())
+    if (R->getExit() == Join && RI.getRegionFor(R->getEntry()) == R)
+      return true;
+  return false;
+}
+
+Outcome admitJoins(Scop &S) {
+  for (BasicBlock *BB : S.blocks()) {
+    Region *Branch = S.getRegion().getRegionInfo()->getRegionFor(BB);
+    if (Branch->getEntry() != BB || !S.isNonAffineSubRegion(Branch) ||
+        !S.contains(Branch->getExit()))
+      continue;
+    BasicBlock *Join = Branch->getExit();
+    // The exit's domain is closed once a branch on data has handed it its own,
+    // so an edge that Polly visits later adds nothing.
+    if (any_of(predecessors(Join), [&](BasicBlock *From) {
+          return !Branch->contains(From) && !S.getDT()->dominates(Join, From) &&
+                 !comesThroughRegion(From, Join, S);
+        }))
+      return {Refusal::UnsupportedCode,
+              "a jump joins the end of a branch on data",
+              BB->getTerminator()->getDebugLoc()};
+  }
+  return {};
+}
+
 Outcome admitModel(Scop &S, AAResults &AA, const TargetLibraryInfo &TLI) {
   auto Unsupported = [](const char *Detail, DebugLoc Loc = {}) {
     return Outcome(Refusal::UnsupportedCode, Detail, std::move(Loc));
@@ -272,6 +303,8 @@ Outcome admitModel(Scop &S, AAResults &AA, const TargetLibraryInfo &TLI) {
             "an array might be errno; -fno-math-errno would help"};
   if (skipsAnExit(S.getRegion(), *S.getLI()))
     return Unsupported("a second back edge skips part of a loop's body");
+  if (Outcome Joins = admitJoins(S); Joins.refused())
+    return Joins;
   if (!keepsAccessOrder(S))
     return Unsupported("its statements would reorder two accesses");
   if (!keepsAddresses(S))

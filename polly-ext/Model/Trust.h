@@ -19,6 +19,9 @@ std::unique_ptr<Scop> modelInOrder(Modeller &Polly, Region &R);
 /// that were modelled.
 Instruction *findMisplacedAccess(Scop &S);
 
+/// Refuses \p S if a block may run in iterations that its domain lacks.
+Outcome admitJoins(Scop &S);
+
 /// The gate's second half: why the model \p S must not be used, if it must not.
 Outcome admitModel(Scop &S, AAResults &AA, const TargetLibraryInfo &TLI);
 

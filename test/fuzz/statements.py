@@ -26,7 +26,7 @@ class Statements(Scope):
         shapes += [self.assumption, self.copy]
         shapes += [self.fields] * 6 * (self.arrays[0].element == RECORD)
         shapes += [self.stored_pointer] * 3 * (self.layout == "member")
-        shapes += [self.pick([self.skip, self.cases])] * bool(self.counters)
+        shapes += [self.pick([self.skip, self.cases, self.jumps])] * bool(self.counters)
         if len(self.counters) < 3:
             shapes += [self.loop] * 3 + [self.reduction] * 3 + [self.rotation] * 2
             shapes += [self.window] * 2 + [self.in_place_sum, self.pivot, self.saved_value, self.walk]
@@ -90,6 +90,22 @@ class Statements(Scope):
             test = f"{self.counters[-1]} {self.pick(['<', '=='])} {self.random.randint(1, 4)}"
         self.emit(f"if ({test}) continue;")
         self.store()
+
+    def jumps(self) -> None:
+        """Forward jumps that need not nest, between blocks that may end in a branch on data."""
+        labels = [self.fresh("l") for _ in range(self.random.randint(3, 5))]
+        parts = []
+        for index, label in enumerate(labels[:-1]):
+            parts.append(f"{label}: {self.element()} += {self.expression(0)};")
+            if self.chance(0.4):
+                parts.append(f"if ({self.element()} > 1) {self.element()} = {self.expression(0)};")
+            later = labels[index:][1:]
+            if self.chance(0.6):
+                test = f"{self.pick(self.counters)} {self.pick(['<', '>='])} {self.pick(['m', '2'])}"
+                parts.append(f"if ({test}) goto {self.pick(later)};")
+            if self.chance(0.35):
+                parts.append(f"goto {self.pick(later)};")
+        self.emit(f"{{ {' '.join(parts)} {labels[-1]}:; }}")
 
     def cases(self) -> None:
         chooser = self.pick([self.subscript(), "m", f"({self.element()} > 1) + ({self.element()} > 2)"])
