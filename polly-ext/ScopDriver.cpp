@@ -266,7 +266,14 @@ Outcome ScopDriver::generate(RegionInfo &RI,
   if (Outcome Planned = Plan->finish(); Planned.refused())
     return Planned;
   return M.Log.timed("codegen", [&]() -> Outcome {
-    bool Fits = keepWithin64Bits(*Plan->Tree);
+    bool Fits = false;
+    {
+      // The emitter derives the same subscripts again, and cannot give up.
+      Budget Limit(S.getIslCtx(), options::stepBudget());
+      Fits = keepWithin64Bits(*Plan->Tree);
+      if (Limit.exceeded())
+        return Refusal::OverBudget;
+    }
     isl::ast_expr Check = buildRunTimeCheck(M);
     if (M.Log.listening())
       Record.RunTimeCheck = Check.to_C_str();
