@@ -10,18 +10,31 @@ namespace pollyforward {
 /// A matrix, and whether it is divided by columns.
 using Division = std::pair<const ScopArrayInfo *, bool>;
 
+/// The depth of the loop around \p Statement that a team at \p Top divides, if
+/// that is known before the run. A vector nest with rows chooses only then.
+static std::optional<unsigned> dividedLevel(const TreeNode &Top,
+                                            const TreeNode &Statement) {
+  if (!Top.Threads)
+    return std::nullopt;
+  if (const TreeNode *Loop = Top.Threads->loopOf(Statement))
+    return Loop->depth();
+  if (Top.Vectors && !Top.Vectors->Row)
+    return Top.Vectors->Lane;
+  return std::nullopt;
+}
+
 /// Of the matrices that have an element for each of the team's instances.
 static SmallVector<Division> divisionsOf(const TreeNode &Top) {
   SmallVector<Division> Found;
   const TreeNode &Statement = deepestIn(Top);
-  const TreeNode *Loop = Top.Threads ? Top.Threads->loopOf(Statement) : nullptr;
+  std::optional<unsigned> Divided = dividedLevel(Top, Statement);
   for (auto [Index, Access] : enumerate(Statement.Place.Facts->Accesses))
     if (std::optional<AffineList> At = Statement.Place.subscripts(Index);
-        Loop && At && At->size() > 1 &&
+        Divided && At && At->size() > 1 &&
         all_of(seq(Top.depth(), Statement.depth()), [&](unsigned Level) {
           return any_of(*At, [&](const Affine &One) { return One.dim(Level); });
         }))
-      Found.emplace_back(Access.Array, At->back().dim(Loop->depth()));
+      Found.emplace_back(Access.Array, At->back().dim(*Divided));
   return Found;
 }
 

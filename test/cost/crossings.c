@@ -3,9 +3,11 @@
 // RUN: %clang %s --target=x86_64-linux-gnu -march=znver4 -mllvm -polly-parallel -g -S -o %t.s -mllvm -polly-forward-export-plan=%t.plans
 // RUN: grep -h divide: %t.plans/*.both_ways.* | FileCheck %s --check-prefix=LARGE
 // RUN: grep -h divide: %t.plans/*.around_a_call.* | FileCheck %s --check-prefix=LARGE
+// RUN: cat %t.plans/*.turned_sums.* | FileCheck %s --check-prefixes=LARGE,TURNED
 // RUN: for name in only_read one_way much_work; do grep -h divide: %t.plans/*.$name.* | FileCheck %s --check-prefix=ANY || exit; done
 // RUN: grep -h divide: %t.plans/*.beside_a_product.* | FileCheck %s --check-prefix=ANY --implicit-check-not=8388608
 // LARGE-COUNT-2: least: 8388608}
+// TURNED: turned: true
 // ANY-COUNT-2: least: {{[0-9]{1,6}[^0-9]}}
 
 #define PARAMETERS long n, double a[restrict n][n], double *restrict x, double *restrict y
@@ -26,6 +28,12 @@ void around_a_call(PARAMETERS) {
   BY_ROWS(a[i][j] += x[i] * x[j]);
   unknown();
   BY_COLUMNS(y[j] += a[i][j] * x[i]);
+}
+
+// The second team is a whole vector nest, whose lanes are the matrix's rows.
+void turned_sums(PARAMETERS) {
+  BY_ROWS(x[j] += a[i][j] *= y[i]);
+  BY_ROWS(y[i] += a[i][j] * x[j]);
 }
 
 void only_read(PARAMETERS) {
