@@ -83,18 +83,27 @@ isl::pw_aff toFunction(const isl::ast_expr &Expr, ArrayRef<isl::id> Iterators,
   return isl::manage(Result);
 }
 
-isl::ast_expr withFloors(const isl::ast_expr &Expr) {
+/// \p InCondition if \p Expr is an operand of `&&` or `||`.
+static isl::ast_expr withFloors(const isl::ast_expr &Expr, bool InCondition) {
   if (isl_ast_expr_get_type(Expr.get()) != isl_ast_expr_op)
     return Expr;
   isl::ast_expr Result = Expr;
+  isl_ast_expr_op_type Op = isl_ast_expr_op_get_type(Expr.get());
+  InCondition |= Op == isl_ast_expr_op_and || Op == isl_ast_expr_op_or;
   // isl has no constructor for this operation.
-  if (isl_ast_expr_op_get_type(Expr.get()) == isl_ast_expr_op_div)
+  if (Op == isl_ast_expr_op_div ||
+      (InCondition && Op == isl_ast_expr_op_pdiv_q))
     Result = toExpression(
         isl::pw_aff(Expr.ctx(), "[n] -> { [] -> [(floor(n/2))] }"), {});
   for (int Arg : seq(isl_ast_expr_op_get_n_arg(Expr.get())))
     Result = isl::manage(isl_ast_expr_set_op_arg(
-        Result.release(), Arg, withFloors(Expr.get_op_arg(Arg)).release()));
+        Result.release(), Arg,
+        withFloors(Expr.get_op_arg(Arg), InCondition).release()));
   return Result;
+}
+
+isl::ast_expr withFloors(const isl::ast_expr &Expr) {
+  return withFloors(Expr, false);
 }
 
 isl::ast_expr toExpression(isl::pw_aff Function, ArrayRef<isl::id> Iterators) {

@@ -17,7 +17,8 @@ isl::pw_aff toFunction(const isl::ast_expr &Expr,
 
 /// \p Expr with each exact division rounded down, as toFunction reads it. It is
 /// exact only where the function that it came from is defined, and a loop's
-/// bound is also computed where the loop has nothing to run.
+/// bound is also computed where the loop has nothing to run. Likewise for a
+/// dividend that is not negative only if an earlier operand of `&&` holds.
 isl::ast_expr withFloors(const isl::ast_expr &Expr);
 
 /// The reverse of toFunction.

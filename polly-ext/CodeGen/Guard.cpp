@@ -1,6 +1,7 @@
 //===- Guard.cpp - The run-time check in front of the new code ------------===//
 
 #include "polly-ext/CodeGen/Guard.h"
+#include "isl-utils/Expressions.h"
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/Operands.h"
 #include "polly-ext/CodeGen/Versions.h"
@@ -235,7 +236,8 @@ Value *Guard::test(const isl::ast_expr &Check) {
   if (Check.get() != Env.WholeCheck.get())
     Env.Stages = {{"its check failed", Check}};
   for (auto &Stage : Env.Stages)
-    require(Stage.first, [&] { return Code.createRTC(Stage.second.copy()); });
+    require(Stage.first,
+            [&] { return Code.createRTC(withFloors(Stage.second).release()); });
   for (const ScopArrayInfo *Array : Code.S.arrays())
     if (Value *Old = Unfrozen.lookup(Array->getBasePtr()))
       Code.ValueMap[Array->getBasePtr()] = Old;

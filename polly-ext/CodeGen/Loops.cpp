@@ -1,5 +1,6 @@
 //===- Loops.cpp - Emitting the nodes of a plan ---------------------------===//
 
+#include "isl-utils/Expressions.h"
 #include "polly-ext/CodeGen/CodeGen.h"
 #include "polly-ext/CodeGen/LoopEmitter.h"
 #include "polly-ext/CodeGen/Packs.h"
@@ -102,7 +103,8 @@ void LoopEmitter::forEachLane(const Position &At,
 }
 
 void LoopEmitter::emitGuard(const PlanNode &Guard, const Position &At) {
-  isl::ast_expr Condition = Guard.Source->Ast.as<isl::ast_node_if>().cond();
+  isl::ast_expr Condition =
+      withFloors(Guard.Source->Ast.as<isl::ast_node_if>().cond());
   SmallVector<Lane> Lanes = At.lanes();
   Value *All = nullptr;
   for (const Lane &Shift :

@@ -108,4 +108,13 @@ TEST_F(Polyhedra, ExactDivisionsBecomeFloors) {
   EXPECT_EQ(withFloors(Exact).to_C_str(), "floord(n + 5, 3)");
 }
 
+TEST_F(Polyhedra, QuotientsBehindASignTestBecomeFloors) {
+  isl::set Where(Ctx.get(), "[n, m] -> { : n >= 1 and 3 * floor(n/2) >= m }");
+  isl::ast_expr Test =
+      isl::ast_build::from_context(isl::set::universe(Where.get_space()))
+          .expr_from(Where);
+  EXPECT_EQ(Test.to_C_str(), "n >= 1 && 3 * (n / 2) >= m");
+  EXPECT_EQ(withFloors(Test).to_C_str(), "n >= 1 && 3 * floord(n, 2) >= m");
+}
+
 } // namespace
