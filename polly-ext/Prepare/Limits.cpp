@@ -5,6 +5,7 @@
 #include "polly-ext/Prepare/Allowance.h"
 #include "polly-ext/Support/Options.h"
 #include "llvm/ADT/SetOperations.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include <set>
 
@@ -22,8 +23,15 @@ static SetVector<Instruction *> sliceOf(ArrayRef<BasicBlock *> Blocks,
   for (BasicBlock *BB : Blocks) {
     if (WithBranches)
       Add(getConditionFromTerminator(BB->getTerminator()));
-    for (Instruction &Inst : *BB)
+    for (Instruction &Inst : *BB) {
       Add(getLoadStorePointerOperand(&Inst));
+      if (auto *Call = dyn_cast<MemIntrinsic>(&Inst)) {
+        Add(Call->getRawDest());
+        Add(Call->getLength());
+      }
+      if (auto *Copy = dyn_cast<MemTransferInst>(&Inst))
+        Add(Copy->getRawSource());
+    }
   }
   for (unsigned Next = 0; Next < Slice.size(); ++Next)
     if (!isa<LoadInst, PHINode, FCmpInst>(Slice[Next]))
@@ -94,12 +102,14 @@ static SmallVector<const SCEVAddRecExpr *> walksIn(const SCEV *Expr,
 
 /// Whether \p Test may bound a multiple of a counter: by itself, or once the
 /// other counter in it is projected out.
-static bool isSlanted(ICmpInst &Test, const Region &R, ScalarEvolution &SE) {
-  if (!Test.getOperand(0)->getType()->isIntegerTy())
+static bool isSlanted(Instruction &Test, const Region &R, ScalarEvolution &SE) {
+  if (!isa<ICmpInst, SwitchInst>(Test) ||
+      !Test.getOperand(0)->getType()->isIntegerTy())
     return false;
-  auto Walks = walksIn(SE.getMinusSCEV(SE.getSCEV(Test.getOperand(0)),
-                                       SE.getSCEV(Test.getOperand(1))),
-                       R);
+  const SCEV *Tested = SE.getSCEV(Test.getOperand(0));
+  if (isa<ICmpInst>(Test))
+    Tested = SE.getMinusSCEV(Tested, SE.getSCEV(Test.getOperand(1)));
+  auto Walks = walksIn(Tested, R);
   if (Walks.size() != 1)
     return !Walks.empty();
   const SCEV *Step = Walks.front()->getStepRecurrence(SE);
@@ -114,9 +124,11 @@ static bool isSlanted(ICmpInst &Test, const Region &R, ScalarEvolution &SE) {
 static Instruction *findRiskyQuotient(const Region &R,
                                       ArrayRef<BasicBlock *> Blocks,
                                       ScalarEvolution &SE) {
-  if (none_of(controlSlice(Blocks), [&](Instruction *Inst) {
-        return isa<ICmpInst>(Inst) && isSlanted(*cast<ICmpInst>(Inst), R, SE);
-      }))
+  SetVector<Instruction *> Tests = controlSlice(Blocks);
+  for (BasicBlock *BB : Blocks)
+    Tests.insert(BB->getTerminator());
+  if (none_of(Tests,
+              [&](Instruction *Test) { return isSlanted(*Test, R, SE); }))
     return nullptr;
   for (Instruction *Inst : sliceOf(Blocks, false))
     if (dividesCounter(*Inst, SE) &&
