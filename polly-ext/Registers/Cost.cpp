@@ -310,6 +310,10 @@ unsigned CostEstimator::width() const {
       for (unsigned Load : S.References) {
         int64_t Distance =
             L.References[Store].Offset - L.References[Load].Offset;
+        // LLVM sees that a store is too far ahead for any load to reach.
+        if (By == Author::Source && Common.Count->isConstant() &&
+            Distance >= Common.Count->usual())
+          continue;
         if (Distance > 0 && L.References[Store].isWrite() &&
             !L.References[Load].isWrite()) {
           Flows = true;

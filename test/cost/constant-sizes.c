@@ -114,3 +114,13 @@ void short_vectors(const unsigned char *a, const unsigned char *b, unsigned char
 void filter_in_lanes(const float *restrict a, const float *restrict b, float *restrict c) { FILTER(128, 31) }
 // CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}} jammed
 void filter_in_blocks(const short *restrict a, const short *restrict b, short *restrict c) { FILTER(256, 64) }
+
+// It vectorises stores under masks that lie a whole row apart, as no load of the loop reaches them. Nearer ones are reached.
+#define PLANES(apart)                                                          \
+  for (int j = 0; j < 2032; j++)                                               \
+    for (int i = 0; i < 2; i++)                                                \
+      if (a[j * 2 + i] != 0) c[i * apart + j] += a[j * 2 + i] / (x[j] + 2);
+// CHECK: :[[@LINE+1]]:{{.*}} no other form is estimated to be faster
+void planes(const double *restrict a, const double *restrict x, double *restrict c) { PLANES(2032) }
+// CHECK: :[[@LINE+1]]:{{.*}} optimised: {{.*}}distributed
+void near_planes(const double *restrict a, const double *restrict x, double *restrict c) { PLANES(2) }
