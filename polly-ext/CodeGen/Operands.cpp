@@ -37,6 +37,25 @@ SmallVector<isl::ast_expr> conditionsOfLoads(Scop &S) {
   return Conditions;
 }
 
+/// What Polly tests around a write that only some instances of \p Node make.
+/// Null for any other access.
+static isl::ast_expr conditionOfWrite(const TreeNode &Node,
+                                      const AccessFacts &Access) {
+  if (!Access.Conditional || !Access.MA->isWrite())
+    return {};
+  ScopStmt &Stmt = *Access.MA->getStatement();
+  // { Stmt[] }
+  isl::set Writers = Access.MA->getLatestAccessRelation().domain();
+  if (provedSubset(
+          Stmt.getDomain().intersect_params(Stmt.getParent()->getContext()),
+          Writers))
+    return {};
+  // { Stmt[] -> Iteration[] }
+  isl::map When = isl::map::from_union_map(Node.Build.get_schedule())
+                      .intersect_domain(Stmt.getDomain());
+  return Node.Build.restrict(When.range()).expr_from(Writers.apply(When));
+}
+
 namespace {
 
 /// Follows the ranges of the parameters through the bounds of the loops.
@@ -146,11 +165,16 @@ void OverflowFinder::visit(const TreeNode &Node) {
   if (Node.Threads)
     for (const ScratchLayout &Copy : Node.Threads->Private)
       rangeOf(Copy.Axes.front().Extent);
-  if (Node.Kind == TreeNode::Statement)
-    for (auto [Index, Access] : enumerate(Node.Place.Facts->Accesses))
+  if (Node.Kind == TreeNode::Statement) {
+    // The source's counters, as functions of the new ones.
+    rangeOf(Node.Ast.as<isl::ast_node_user>().expr());
+    for (auto [Index, Access] : enumerate(Node.Place.Facts->Accesses)) {
+      rangeOf(conditionOfWrite(Node, Access));
       if (Access.Array->isArrayKind() && !Node.Place.subscripts(Index))
         for (const isl::ast_expr &Each : piecewiseSubscripts(Node, Index, M))
           rangeOf(Each);
+    }
+  }
   for (const auto &Child : Node.Children)
     visit(*Child);
 }
