@@ -19,7 +19,7 @@ LAYERS = [
     ["Prepare/", "Sweeps/Sweeps.h"],
     ["Forward/"],
     ["Registers/", "Vectors/Fold.", "Vectors/VectorNest.h"],
-    ["Cost/", "Registers/Cost.cpp", "Vectors/"],
+    ["Cost/", "Vectors/"],
     ["Plan/"],
     ["Verify/"],
     ["CodeGen/"],

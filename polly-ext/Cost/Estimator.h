@@ -39,18 +39,23 @@ struct Motion {
   bool isDense() const { return Stride && Members >= std::abs(*Stride); }
 };
 
+/// Whether a branch may depend on what \p S holds.
+bool isCompared(const Stream &S, const InnerLoop &L);
+
 /// Reads the registers that are assigned to the loop at the time of each call.
 class CostEstimator {
 public:
   CostEstimator(const InnerLoop &L, Author By, double Overlap = 1);
 
-  /// The vector width that LLVM can reach.
-  unsigned width() const;
   /// The values that find no register.
   double spills(unsigned Width) const;
   LoopPrice price(unsigned Width) const;
   /// With the lanes as one vector.
   LoopPrice pricePacked() const;
+
+  // Width.cpp
+  /// The vector width that LLVM can reach.
+  unsigned width() const;
 
   // Memory.cpp
   bool needsGathers() const;
@@ -73,12 +78,14 @@ private:
   bool keepsBranch(unsigned SiteIndex) const;
   bool isSkippedAsWhole() const;
   bool isBlockOfSums() const;
-  double reloadLatency(const Stream &S, int Distance, unsigned Width) const;
-  Iteration chains(unsigned Width, const Shares &Taken) const;
   Iteration iteration(unsigned Width, bool Cheap) const;
   Iteration finish(const Usage &Total, Iteration Body) const;
   LoopPrice frame(unsigned Width) const;
   Shares allTaken() const { return Shares(L.Sites.size(), 1); }
+
+  // Chains.cpp
+  double reloadLatency(const Stream &S, int Distance, unsigned Width) const;
+  Iteration chains(unsigned Width, const Shares &Taken) const;
 
   // Memory.cpp
   void describeMemory();

@@ -53,7 +53,7 @@ private:
   friend class RegisterPlanner;
   void assignRegisters(const PlanOptions &Options, Carrying Policy);
 
-  // Cost.cpp
+  // Cost/Estimator.h
   friend class CostEstimator;
 };
 

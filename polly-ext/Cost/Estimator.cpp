@@ -1,6 +1,5 @@
-//===- Cost.cpp - What one iteration of an innermost loop asks of a core --===//
+//===- Estimator.cpp - What an innermost loop asks of a core --------------===//
 
-#include "polly-ext/Analysis/FreeSums.h"
 #include "polly-ext/Cost/Estimator.h"
 #include <set>
 
@@ -122,20 +121,6 @@ bool CostEstimator::keepsBranch(unsigned SiteIndex) const {
          });
 }
 
-static bool isCompared(const Value &V) {
-  return any_of(V.users(), [](const User *Next) {
-    return isa<CmpInst>(Next) || (isa<CastInst>(Next) && isCompared(*Next));
-  });
-}
-
-/// Whether a branch may depend on what \p S holds.
-static bool isCompared(const Stream &S, const InnerLoop &L) {
-  return any_of(S.References, [&](unsigned Index) {
-    const MemoryAccess &MA = *L.References[Index].Facts->MA;
-    return MA.isRead() && isCompared(*MA.getAccessValue());
-  });
-}
-
 /// Whether the branches of a site only guard a new record, as of a maximum.
 /// Those soon become rare, whatever the data.
 static bool guardsRecord(unsigned SiteIndex, const InnerLoop &L) {
@@ -174,159 +159,6 @@ bool CostEstimator::isBlockOfSums() const {
            return !S.Writes || (S.WriteBack && !S.Flagged &&
                                 S.Array->getElementType()->isFloatingPointTy());
          });
-}
-
-/// LLVM itself carries a scalar or a vector from a store to the next iteration,
-/// and within an unrolled body from any, unless it packs several loads into
-/// one. Not so in our jammed loops.
-double CostEstimator::reloadLatency(const Stream &S, int Distance,
-                                    unsigned Width) const {
-  constexpr double Unrolled = 8;
-  if (By == Author::Plugin)
-    return Machine::StoreToLoadLatency;
-  if (Distance <= static_cast<int>(Width))
-    return 0;
-  if (S.References.size() > 2)
-    return Machine::StoreToLoadLatency;
-  return Machine::StoreToLoadLatency * std::min((Distance - 1) / Unrolled, 1.0);
-}
-
-/// Follows the times at which values are ready, until they grow steadily.
-/// Vectors leave out the reductions.
-Iteration CostEstimator::chains(unsigned Width, const Shares &Taken) const {
-  constexpr int Warm = 12, Measured = 12;
-  Iteration Result;
-  if (none_of(L.Streams, [](const Stream &S) { return S.Reads && S.Writes; }))
-    return Result;
-  struct Written {
-    double Time = 0;
-    int Round = SHRT_MIN;
-  };
-  DenseMap<std::pair<unsigned, int64_t>, Written> Ready;
-  bool FreeSums =
-      By == Author::Source &&
-      hasFreeSum(*L.Sites.front()->Facts->Stmt->getSurroundingLoop());
-  double Latest = 0, AtWarm = 0;
-  for (int Round = 0; Round < Warm + Measured; ++Round) {
-    auto Key = [&](const Reference &Ref) {
-      bool Moves = L.Streams[Ref.StreamIndex].Moves;
-      return std::pair(Ref.StreamIndex, Moves ? Round + Ref.Offset : 0);
-    };
-    for (auto [SiteIndex, Place] : enumerate(L.Sites))
-      for (unsigned Lane = 0; Lane < L.Lanes.size(); ++Lane) {
-        SmallVector<double, 16> Done(Place->Facts->Accesses.size());
-        for (const DataPath &Path : Place->Facts->Paths) {
-          const Reference &Read = L.reference(SiteIndex, Lane, Path.Read);
-          const Stream &From = L.Streams[Read.StreamIndex];
-          if (!From.Writes || (!Path.CheapLatency && Taken[SiteIndex] < 0.5) ||
-              ((Path.Reassociable || FreeSums) && !From.Moves && Width > 1))
-            continue;
-          Written Source = Ready.lookup(Key(Read));
-          // LLVM keeps an integer that stays in one element, even behind a
-          // test.
-          bool Kept = By == Author::Source && !From.Moves &&
-                      From.Array->getElementType()->isIntegerTy();
-          double Reload =
-              !Read.UsesMemory || Kept ? 0
-              : Read.Conditional
-                  ? Machine::StoreToLoadLatency
-                  : reloadLatency(From, Round - Source.Round, Width);
-          double Cheap = Path.CheapLatency.value_or(Path.Latency);
-          Done[Path.Write] =
-              std::max(Done[Path.Write],
-                       Source.Time + Reload + Cheap +
-                           (Taken[SiteIndex] * (Path.Latency - Cheap)));
-        }
-        for (auto [Access, Time] : enumerate(Done))
-          if (const Reference &Ref = L.reference(SiteIndex, Lane, Access);
-              Ref.isWrite()) {
-            Ready[Key(Ref)] = {Time, Round};
-            Latest = std::max(Latest, Time);
-          }
-      }
-    if (Round == 0)
-      Result.Within = Latest;
-    if (Round == Warm - 1)
-      AtWarm = Latest;
-  }
-  Result.Recurrence = (Latest - AtWarm) / Measured;
-  return Result;
-}
-
-unsigned CostEstimator::width() const {
-  unsigned Widest = 1;
-  for (const Site *Place : L.Sites) {
-    if (!Place->Facts->Vectorizable)
-      return 1;
-    Widest = std::max(Widest, Place->Facts->WidestBytes);
-  }
-  if (L.Inseparable)
-    return 1;
-  uint64_t Width = bit_floor(std::clamp<uint64_t>(Target.VectorBytes / Widest,
-                                                  1, Common.Count->usual()));
-  // Without masks, each element of a conditional access needs a branch.
-  for (const Reference &Ref : L.References) {
-    if (Width == 1 || !Ref.Conditional || !Ref.UsesMemory || Ref.Early)
-      continue;
-    Type *Ty = FixedVectorType::get(Ref.Facts->Ty, Width);
-    if (isGathered(L.Streams[Ref.StreamIndex], Ref.isWrite())
-            ? !Target.TTI.isLegalMaskedGather(Ty, Align(8))
-            : !Target.TTI.isLegalMaskedLoad(Ty, Align(8), 0))
-      return 1;
-  }
-  // LLVM seldom puts many elements together one by one, and only from loads
-  // with a constant stride.
-  if (Width > MaxAssembled && any_of(L.Streams, [&](const Stream &S) {
-        return !S.Local && S.Moves && isGathered(S, S.Writes) &&
-               (By == Author::Plugin || S.Writes ||
-                !Common.Count->isConstant());
-      }))
-    return 1;
-  // A store now and then beside a running value, as of a new maximum, makes
-  // that no reduction that LLVM knows.
-  auto Stays = [](const Stream &S) { return !S.Local && !S.Moves && S.Writes; };
-  for (const Reference &Ref : L.References)
-    if (const Stream &Seldom = L.Streams[Ref.StreamIndex];
-        Ref.isWrite() && Ref.Conditional && Stays(Seldom) &&
-        (!Seldom.Reads || any_of(L.Streams, [&](const Stream &S) {
-          return &S != &Seldom && Stays(S) && S.Reads;
-        })))
-      return 1;
-  bool Flows = false;
-  for (const Stream &S : L.Streams) {
-    // LLVM promotes a sum that nothing else touches by itself.
-    bool Promoted = S.WriteBack || (By == Author::Source && !S.ReadByOthers &&
-                                    none_of(S.References, [&](unsigned Index) {
-                                      return L.References[Index].Conditional;
-                                    }));
-    if (!S.Local && !S.Moves && S.Reads && S.Writes && !Promoted)
-      return 1;
-    // A branch may depend on the last value, which no chain shows.
-    if (S.Flagged && S.Reads &&
-        (S.Array->getElementType()->isFloatingPointTy() || isCompared(S, L)))
-      return 1;
-    // A vector load must take its elements from one earlier vector store.
-    for (unsigned Store : S.References)
-      for (unsigned Load : S.References) {
-        int64_t Distance =
-            L.References[Store].Offset - L.References[Load].Offset;
-        // LLVM sees that a store is too far ahead for any load to reach.
-        if (By == Author::Source && Common.Count->isConstant() &&
-            Distance >= Common.Count->usual())
-          continue;
-        if (Distance > 0 && L.References[Store].isWrite() &&
-            !L.References[Load].isWrite()) {
-          Flows = true;
-          if (L.References[Store].Conditional)
-            return 1;
-          if (Distance < static_cast<int64_t>(8 * Width))
-            Width = MinAlign(Width, Distance);
-        }
-      }
-  }
-  return Width > 1 && !Flows && chains(Width, allTaken()).Recurrence > 0
-             ? 1
-             : Width;
 }
 
 double CostEstimator::spills(unsigned Width) const {
